@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+const tests = ['**/*.test.ts', '**/test/**', 'e2e/**'];
+const layers = (...names) => names.map((name) => `layer:${name}`);
+const frameworks = ['@nestjs/*', '@grpc/*', 'typeorm', 'pg', 'nats', 'fastify'];
+
+/** Which layer may import which. No layer lists `service` but the host, so no service imports another. */
+const walls = [
+  { sourceTag: 'layer:pure', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
+  { sourceTag: 'layer:offline', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
+  {
+    sourceTag: 'layer:cli',
+    onlyDependOnLibsWithTags: layers('pure', 'offline', 'host'),
+    bannedExternalImports: frameworks,
+  },
+  { sourceTag: 'layer:server', onlyDependOnLibsWithTags: layers('pure', 'server') },
+  { sourceTag: 'layer:service', onlyDependOnLibsWithTags: layers('pure', 'offline', 'server') },
+  { sourceTag: 'layer:host', onlyDependOnLibsWithTags: layers('server', 'service') },
+];
+
+export default defineConfig(
+  globalIgnores(['**/dist', '**/generated', '.nx', '.greenroom']),
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
+  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  {
+    files: ['{libs,services}/*/src/**/*.ts'],
+    ignores: tests,
+    extends: [ts.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': ['error', { depConstraints: walls }],
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': 'off',
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    },
+  },
+  {
+    files: ['libs/engine/src/machine/**/*.ts'],
+    ignores: tests,
+    rules: {
+      'no-restricted-globals': ['error', 'Date', 'performance', 'crypto', 'process', 'setTimeout', 'Promise'],
+      'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
+      'no-restricted-imports': ['error', { patterns: ['node:*'] }],
+    },
+  },
+  { files: tests, languageOptions: { globals: globals.jest } },
+);

@@ -1,0 +1,13 @@
+export type * from './machine/entry.js';
+export * from './machine/machine.js';
+export * from './machine/program.js';
+export { detailOf, resultOf } from './machine/report.js';
+export { nodeNameOf, type Command, type RunState } from './machine/state.js';
+export * from './machine/triggers.js';
+export * from './records/execution.js';
+export * from './records/script.js';
+export * from './records/trace.js';
+export * from './runner/node-definition.js';
+export type * from './runner/ports.js';
+export * from './runner/run-in-memory.js';
+export * from './runner/runner.js';

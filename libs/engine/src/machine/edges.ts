@@ -1,0 +1,54 @@
+import { ERROR_PORT } from '@greenroom/workflow';
+import type { SkipReason } from '../records/execution.js';
+import type { Link } from './program.js';
+import { taskAt, type Task } from './state.js';
+
+/** Whether an edge delivered, or else why not. */
+export type Fate = 'delivered' | 'upstream_failed' | 'branch_not_taken' | 'upstream_not_run';
+
+export function hasErrorEdge({ step }: Task): boolean {
+  return step.outgoing.some(({ port }) => port === ERROR_PORT);
+}
+
+export function handlesFailure(task: Task): boolean {
+  return hasErrorEdge(task) || task.step.node.continueOnError === true;
+}
+
+export function fateOf({ port }: Link, source: Task): Fate {
+  switch (source.status) {
+    case 'completed':
+      return port === source.port ? 'delivered' : 'branch_not_taken';
+    case 'failed':
+      return handlesFailure(source) && (port === ERROR_PORT) === hasErrorEdge(source) ? 'delivered' : 'upstream_failed';
+    case 'skipped':
+      return inherited(source.skipReason);
+    default:
+      return source.loop?.stoppedRun && port !== ERROR_PORT ? 'upstream_failed' : 'upstream_not_run';
+  }
+}
+
+/** What follows a node that was skipped for this reason. */
+export function inherited(reason: SkipReason | undefined): Exclude<Fate, 'delivered'> {
+  return reason === 'upstream_failed' || reason === 'branch_not_taken' ? reason : 'upstream_not_run';
+}
+
+export function isJoinMet({ step }: Task, fates: readonly Fate[]): boolean {
+  return step.node.join === 'all' ? fates.every((fate) => fate === 'delivered') : fates.includes('delivered');
+}
+
+/** Why a node with these incoming edges did not run. */
+export function skipReasonFor(fates: readonly Fate[]): SkipReason {
+  if (fates.includes('delivered')) return 'unmet_in_degree';
+  return (['upstream_failed', 'branch_not_taken'] as const).find((fate) => fates.includes(fate)) ?? 'upstream_not_run';
+}
+
+/** The tasks whose edges delivered to this one, in the workflow's order and not in that of their arrival. */
+export function deliverers({ step, frame }: Task): Task[] {
+  const delivering = step.incoming.filter((link) => fateOf(link, taskAt(frame, link.from)) === 'delivered');
+  return [...new Set(delivering.map(({ from }) => taskAt(frame, from)))];
+}
+
+/** The `loop-start` task that a `loop-end` task closes. */
+export function startOf({ step, frame }: Task): Task {
+  return taskAt(frame, step.incoming[0]?.from ?? -1);
+}

@@ -1,0 +1,63 @@
+import type { Json, JsonObject } from '@greenroom/workflow';
+import type { FileInfo, LogLevel } from '../records/trace.js';
+
+// The journal is stored, and replayed by later releases: add to these shapes, but never change what one means.
+
+/** What a person is asked. An answer must fit the JSON Schema, if there is one. */
+export interface Question {
+  readonly message?: string;
+  readonly schema?: Json;
+}
+
+/** What the trace says about an attempt. The machine does not read it. */
+export interface Evidence {
+  inputs?: JsonObject;
+  /** The keys of the config that hold templates, rendered. */
+  rendered?: JsonObject;
+  logs?: { level: LogLevel; message: string }[];
+  files?: FileInfo[];
+  mocked?: true;
+  /** A sealed test refused the call. */
+  notMocked?: true;
+  /** The answer came from the test case. */
+  scripted?: true;
+  answeredBy?: string;
+}
+
+interface TaskEvent extends Evidence {
+  /** The task's key. */
+  readonly task: string;
+}
+
+/** An event after which the attempt goes on without a worker, until `deadline` at the latest. */
+interface Handover extends TaskEvent {
+  readonly deadline?: number;
+}
+
+/** All that can happen to a run. Times are milliseconds on the run's clock, which is virtual in a test. */
+export type RunEvent =
+  | {
+      readonly type: 'run-started';
+      readonly trigger: string;
+      readonly output: Json;
+      readonly testInput?: true;
+      readonly deadline?: number;
+    }
+  | { readonly type: 'run-stopped'; readonly reason: StopReason; readonly message: string }
+  | { readonly type: 'run-resumed'; readonly deadline?: number }
+  | (TaskEvent & { readonly type: 'effect-started'; readonly outside?: true })
+  | (TaskEvent & { readonly type: 'node-completed'; readonly output?: Json; readonly port?: string })
+  | (TaskEvent & { readonly type: 'node-failed'; readonly message: string; readonly retryAt?: number })
+  | (TaskEvent & { readonly type: 'node-retried' })
+  | (Handover & { readonly type: 'node-waiting'; readonly until?: number; readonly question?: Question })
+  | (Handover & { readonly type: 'loop-opened'; readonly items: Json[]; readonly concurrency: number })
+  | (Handover & { readonly type: 'loop-checked'; readonly proceed: boolean })
+  | (Handover & { readonly type: 'child-opened'; readonly input: Json });
+
+/** `failed` is a failure of the run itself, such as its time limit. `test-timeout` is a cancel by the test's. */
+export type StopReason = 'cancelled' | 'failed' | 'test-timeout';
+
+/** An event as the journal holds it. `at` is real time; `clock` is a test's virtual time. */
+export type Entry = RunEvent & { readonly at: number; readonly clock?: number };
+
+export type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>;

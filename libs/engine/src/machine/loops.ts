@@ -1,0 +1,102 @@
+import { objectOf, type Json, type JsonObject } from '@greenroom/workflow';
+import { outerFrame, taskAt, workflowFrame, type Frame, type LoopState, type Task, type Transition } from './state.js';
+import { abort, complete, createFrame, execute, innerPrefix, propagate, suspend } from './tasks.js';
+import { collectTroubles, noTroubles } from './troubles.js';
+
+export function openLoop(transition: Transition, task: Task, items: readonly Json[], concurrency: number): void {
+  task.loop = createLoop(task, items, concurrency);
+  suspend(transition, task, 'enclosing');
+  advance(transition, task, task.loop);
+}
+
+/** A `while` loop is executed before each iteration, and says whether there is one. */
+export function checkLoop(transition: Transition, task: Task, proceed: boolean): void {
+  task.loop ??= createLoop(task, undefined, 1);
+  if (!proceed) return complete(transition, task, undefined);
+  suspend(transition, task, 'enclosing');
+  openIteration(transition, task, task.loop, null);
+}
+
+export function closeIteration(transition: Transition, loop: LoopState, frame: Frame, index: number): void {
+  loop.active.delete(frame);
+  if (frame.failure) {
+    loop.failed.set(index, frame);
+    if (frame.program.workflow.settings?.failedItemPolicy === 'stop') stopRun(transition, frame);
+  } else {
+    loop.results[index] = bodyOutputs(frame);
+    collectTroubles(frame, loop.troubles);
+  }
+}
+
+/** Fills the loop's free places with new iterations, or ends it. */
+export function advance(transition: Transition, task: Task, loop: LoopState): void {
+  const { items, active } = loop;
+  while (items && active.size < loop.concurrency && loop.opened < items.length) {
+    openIteration(transition, task, loop, items[loop.opened] ?? null);
+  }
+  if (active.size > 0) return;
+  if (items) complete(transition, task, undefined);
+  else execute(transition, task);
+}
+
+export function bodyOutputs({ tasks }: Frame): JsonObject {
+  return objectOf(tasks.slice(1).map(({ step, output }) => [step.id, output]));
+}
+
+/** What a `loop-end` receives. */
+export function summaryOf({ loop, frame }: Task): JsonObject {
+  const omit = frame.program.workflow.settings?.failedItemPolicy === 'omit';
+  const results: Json[] = [];
+  for (let index = 0; loop && index < loop.opened; index += 1) {
+    const { iteration, failure } = loop.failed.get(index) ?? {};
+    const result = loop.results[index];
+    if (result !== undefined) results.push(result);
+    else if (iteration && failure && !omit) {
+      results.push({ index, item: iteration.item, error: { node: failure.step.id, message: failure.error ?? '' } });
+    }
+  }
+  return { results, total: loop?.items?.length ?? loop?.opened ?? 0, failed: loop?.failed.size ?? 0 };
+}
+
+function createLoop(task: Task, items: readonly Json[] | undefined, concurrency: number): LoopState {
+  const prefix = innerPrefix(task);
+  return {
+    items,
+    concurrency,
+    prefix,
+    opened: 0,
+    active: new Set(),
+    redo: [],
+    results: [],
+    troubles: noTroubles(),
+    failed: new Map(),
+  };
+}
+
+function openIteration(transition: Transition, owner: Task, loop: LoopState, item: Json): void {
+  const region = owner.step.body;
+  if (!region) throw new Error(`${owner.key} is not a loop`);
+  const iteration = { item, index: loop.opened };
+  const frame = createFrame({
+    program: owner.frame.program,
+    region,
+    prefix: `${loop.prefix}[${loop.opened}]/`,
+    owner,
+    iteration,
+  });
+  loop.opened += 1;
+  loop.active.add(frame);
+  loop.last = frame;
+
+  const source = taskAt(frame, 0);
+  source.status = 'completed';
+  source.output = iteration;
+  propagate(transition, source);
+}
+
+function stopRun(transition: Transition, failed: Frame): void {
+  for (let frame: Frame | undefined = failed; frame?.iteration; frame = outerFrame(frame)) {
+    if (frame.owner?.loop) frame.owner.loop.stoppedRun = true;
+  }
+  abort(transition, workflowFrame(failed), failed.failure);
+}

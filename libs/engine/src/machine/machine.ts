@@ -1,0 +1,125 @@
+import type { Json } from '@greenroom/workflow';
+import type { RunEvent } from './entry.js';
+import { advance, checkLoop, closeIteration, openLoop } from './loops.js';
+import type { Program } from './program.js';
+import { redoIterations, reopen } from './resume.js';
+import { taskAt, type Command, type Frame, type RunState, type Task, type Transition } from './state.js';
+import {
+  abort,
+  beginAttempt,
+  complete,
+  createFrame,
+  execute,
+  fail,
+  fire,
+  haltInner,
+  innerPrefix,
+  suspend,
+} from './tasks.js';
+
+export function createRun(program: Program, identity: RunState['identity']): RunState {
+  return { identity, root: createFrame({ program, region: program.root, prefix: '' }), live: new Map(), ended: false };
+}
+
+/**
+ * Applies one event, and says what to do next. The same events always give the same state and commands.
+ * The state is updated in place, so that an event costs time only for the edges that it touches.
+ */
+export function apply(run: RunState, event: RunEvent): Command[] {
+  const transition: Transition = { run, commands: [], closed: [] };
+  if (run.ended !== (event.type === 'run-resumed')) throw new Error(`${event.type} does not fit the run's state`);
+  if ('task' in event) applyToTask(transition, event);
+  else applyToRun(transition, event);
+  for (const frame of transition.closed) close(transition, frame);
+  return transition.commands;
+}
+
+/** The commands that are still owed an event: where a worker that has replayed the journal carries on. */
+export function outstanding({ live, ended }: RunState): Command[] {
+  if (ended) return [{ type: 'end' }];
+  return [...live.values()].map((task) => ({ type: task.status === 'running' ? 'execute' : 'await', task }));
+}
+
+function applyToRun(transition: Transition, event: Exclude<RunEvent, { task: string }>): void {
+  const { run } = transition;
+  const { root } = run;
+  switch (event.type) {
+    case 'run-started':
+      run.deadline = event.deadline;
+      return fire(transition, root, taskAt(root, root.region.slots.get(event.trigger) ?? -1), event.output);
+    case 'run-stopped':
+      run.stopped = { reason: event.reason, message: event.message };
+      return abort(transition, root);
+    case 'run-resumed':
+      run.deadline = event.deadline;
+      run.stopped = undefined;
+      run.ended = false;
+      if (root.halted) reopen(transition, root);
+      else transition.closed.push(root);
+  }
+}
+
+function applyToTask(transition: Transition, event: Extract<RunEvent, { task: string }>): void {
+  const task = transition.run.live.get(event.task);
+  if (!task) throw new Error(`${event.type} names "${event.task}", which is not in progress`);
+  if ('deadline' in event) task.deadline ??= event.deadline;
+
+  switch (event.type) {
+    case 'effect-started':
+      task.effectStarted = true;
+      return;
+    case 'node-completed':
+      return complete(transition, task, event.output, event.port);
+    case 'node-failed':
+      haltInner(transition, task);
+      if (event.retryAt === undefined) return fail(transition, task, event.message);
+      task.deadline = undefined;
+      task.wait = { for: 'retry', until: event.retryAt };
+      return suspend(transition, task, 'waiting');
+    case 'node-retried':
+      return beginAttempt(transition, task);
+    case 'node-waiting':
+      task.wait = event.question
+        ? { for: 'answer', question: event.question }
+        : { for: 'time', until: event.until ?? 0 };
+      return suspend(transition, task, 'waiting');
+    case 'loop-opened':
+      return openLoop(transition, task, event.items, event.concurrency);
+    case 'loop-checked':
+      return checkLoop(transition, task, event.proceed);
+    case 'child-opened':
+      return openChild(transition, task, event.input);
+  }
+}
+
+/** A child starts from its `manual` trigger, or else from its first. */
+function openChild(transition: Transition, owner: Task, input: Json): void {
+  const program = owner.step.child?.();
+  if (!program) throw new Error(`${owner.key} is not a sub-workflow`);
+  const child = createFrame({ program, region: program.root, prefix: `${innerPrefix(owner)}/`, owner });
+  const triggers = child.tasks.filter(({ step }) => step.role === 'trigger');
+  owner.child = child;
+  suspend(transition, owner, 'enclosing');
+  fire(
+    transition,
+    child,
+    triggers.find(({ step }) => step.node.type === 'manual') ?? triggers[0] ?? taskAt(child, 0),
+    input,
+  );
+}
+
+function close(transition: Transition, frame: Frame): void {
+  const { owner, iteration } = frame;
+  if (!owner) {
+    transition.run.ended = true;
+    transition.commands.push({ type: 'end' });
+  } else if (iteration && owner.loop) {
+    closeIteration(transition, owner.loop, frame, iteration.index);
+    if (owner.status !== 'enclosing') return;
+    redoIterations(transition, owner.loop);
+    advance(transition, owner, owner.loop);
+  } else {
+    // The sub-workflow node is executed once more, to end as its child did.
+    execute(transition, owner);
+  }
+}

@@ -1,0 +1,102 @@
+import type { Json } from '@greenroom/workflow';
+import type { EndedStatus, NodeReport, Progress, RunDetail, RunResult, SkipReason } from '../records/execution.js';
+import { fateOf, inherited, skipReasonFor } from './edges.js';
+import { stepsIn } from './program.js';
+import { gather, outputsById } from './scope.js';
+import { taskAt, type Frame, type RunState, type Task } from './state.js';
+import { collectTroubles, deliveredNone, describeTroubles, noteFailure, noTroubles } from './troubles.js';
+
+export interface Ending {
+  readonly status: EndedStatus;
+  readonly error: string | null;
+  readonly output: Json;
+}
+
+/** How a workflow's frame ended. */
+export function endingOf(frame: Frame, stopped?: RunState['stopped']): Ending {
+  const troubles = collectTroubles(frame, noTroubles());
+  if (frame.failure) noteFailure(frame.failure, troubles);
+  const error = [stopped?.message, describeTroubles(troubles)].filter(Boolean).join('; ') || null;
+  const failed = frame.halted || frame.tasks.some(({ loop }) => loop && deliveredNone(loop));
+
+  let status: EndedStatus = troubles.gaps ? 'completed_with_gaps' : 'completed';
+  if (stopped && stopped.reason !== 'failed') status = 'cancelled';
+  else if (failed) status = 'failed';
+  else if (error !== null) status = 'partial_success';
+  return { status, error, output: outputOf(frame) };
+}
+
+export function resultOf(run: RunState): RunResult {
+  const ending = endingOf(run.root, run.stopped);
+  return {
+    ...ending,
+    ...detailOf(run),
+    resumable: ending.status === 'failed' && run.root.halted && !!run.root.trigger,
+  };
+}
+
+/** The state of every node, at the end or before it. */
+export function detailOf({ root }: RunState): RunDetail {
+  return { context: outputsById(root.tasks), nodes: Object.fromEntries(reportFrame(root)) };
+}
+
+/** Counts a loop as its two nodes, whatever is in its body. */
+export function progressOf({ root, ended }: RunState): Progress {
+  return { done: root.tasks.length - (ended ? 0 : root.unsettled), total: root.tasks.length };
+}
+
+export function statusOf({ status, loop }: Task): NodeReport['status'] {
+  if (status === 'enclosing') return 'running';
+  // The `loop-start` did its part: it is the item that failed.
+  return status === 'cancelled' && loop?.stoppedRun ? 'completed' : status;
+}
+
+function outputOf({ exit, tasks }: Frame): Json {
+  if (exit) return exit.output ?? null;
+  const leaves = tasks.filter(({ step, output }) => output !== undefined && step.outgoing.length === 0);
+  return leaves.length > 0 ? (gather(leaves) ?? null) : null;
+}
+
+function reportFrame(frame: Frame): [string, NodeReport][] {
+  const reasons = new Map<Task, SkipReason>();
+  return frame.tasks.slice(frame.iteration ? 1 : 0).flatMap((task): [string, NodeReport][] => {
+    const { step, attempts, port, error } = task;
+    if (task.status === 'pending' && frame.halted) reasons.set(task, leftoverReason(task, reasons));
+    const skipReason = task.skipReason ?? reasons.get(task);
+    const report: NodeReport = skipReason
+      ? { status: 'skipped', skipReason, attempts }
+      : {
+          status: statusOf(task),
+          attempts,
+          ...(port !== undefined && { port }),
+          ...(error !== undefined && { error }),
+        };
+    return [[step.id, report], ...reportBody(task, report)];
+  });
+}
+
+/** Why a node had not begun when its frame was halted. */
+function leftoverReason({ step, frame }: Task, earlier: ReadonlyMap<Task, SkipReason>): SkipReason {
+  return skipReasonFor(
+    step.incoming.map((link) => {
+      const source = taskAt(frame, link.from);
+      return earlier.has(source) ? inherited(earlier.get(source)) : fateOf(link, source);
+    }),
+  );
+}
+
+function reportBody({ step, loop }: Task, start: NodeReport): [string, NodeReport][] {
+  if (!step.body) return [];
+  if (loop?.last) return reportFrame(loop.last);
+  const skipReason = unenteredReason(start);
+  const report: NodeReport = skipReason
+    ? { status: 'skipped', skipReason, attempts: 0 }
+    : { status: 'pending', attempts: 0 };
+  return stepsIn(step.body, true).map(({ id }) => [id, report]);
+}
+
+function unenteredReason({ status, skipReason }: NodeReport): SkipReason | undefined {
+  if (status === 'completed') return 'loop_body_not_entered';
+  if (status === 'failed') return 'upstream_failed';
+  return status === 'skipped' || status === 'cancelled' ? inherited(skipReason) : undefined;
+}

@@ -1,0 +1,63 @@
+import { objectOf, own, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
+import { deliverers, startOf } from './edges.js';
+import { bodyOutputs, summaryOf } from './loops.js';
+import { outerFrame, workflowFrame, type Frame, type RunState, type Task } from './state.js';
+
+/** What a task can read: the outputs of its ancestors, never those of a sibling branch. */
+export function scopeFor({ identity }: RunState, task: Task): Scope {
+  const { frame, step } = task;
+  let data: [Json | undefined] | undefined;
+  const scope: Scope = {
+    get(name) {
+      switch (name) {
+        case 'data':
+          return (data ??= [dataOf(task)])[0];
+        case 'trigger':
+          return workflowFrame(frame).trigger?.output;
+        case 'item':
+        case 'index':
+          return frame.iteration?.[name];
+        case 'run':
+          return identity;
+        default:
+          return frame.program.graph.isUpstream(name, step.id) ? outputIn(frame, name) : undefined;
+      }
+    },
+    context: () => objectOf(frame.program.graph.order.map((id) => [id, scope.get(id)])),
+  };
+  return step.role === 'loop-start' && step.node.config?.while !== undefined ? whileScope(task, scope) : scope;
+}
+
+/** The rule for `data`: one node's output, or those of several by id. */
+export function gather(tasks: readonly Task[]): Json | undefined {
+  return tasks.length === 1 ? tasks[0]?.output : outputsById(tasks);
+}
+
+export function outputsById(tasks: readonly Task[]): JsonObject {
+  return objectOf(tasks.map(({ step, output }) => [step.id, output]));
+}
+
+export function dataOf(task: Task): Json | undefined {
+  return task.step.role === 'loop-end' ? summaryOf(startOf(task)) : gather(deliverers(task));
+}
+
+function outputIn(frame: Frame, id: string): Json | undefined {
+  const slot = frame.region.slots.get(id);
+  if (slot !== undefined) return frame.tasks[slot]?.output;
+  const outer = outerFrame(frame);
+  return outer && outputIn(outer, id);
+}
+
+/** A `while` check also sees the last iteration's outputs, and as `index` the iteration that it decides on. */
+function whileScope({ step, loop }: Task, outer: Scope): Scope {
+  const index = loop?.opened ?? 0;
+  const extra = { ...(loop?.last && bodyOutputs(loop.last)), [step.id]: { item: null, index } };
+  return {
+    get(name) {
+      if (name === 'index') return index;
+      if (name === 'item') return outer.get(name) ?? null;
+      return Object.hasOwn(extra, name) ? own(extra, name) : outer.get(name);
+    },
+    context: () => ({ ...outer.context(), ...extra }),
+  };
+}

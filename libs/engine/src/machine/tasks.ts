@@ -1,0 +1,134 @@
+import type { Json } from '@greenroom/workflow';
+import type { SkipReason } from '../records/execution.js';
+import { fateOf, handlesFailure, isJoinMet, skipReasonFor } from './edges.js';
+import { taskAt, workflowFrame, type Frame, type Task, type Transition } from './state.js';
+
+export function createFrame(parts: Pick<Frame, 'program' | 'region' | 'prefix' | 'owner' | 'iteration'>): Frame {
+  const { program, region, prefix, owner, iteration } = parts;
+  const frame: Frame = {
+    program,
+    region,
+    prefix,
+    owner,
+    iteration,
+    tasks: [],
+    unsettled: region.steps.length,
+    halted: false,
+  };
+  for (const step of region.steps) {
+    const undecided = step.incoming.length;
+    frame.tasks.push({ key: prefix + step.id, step, frame, status: 'pending', undecided, attempts: 0, forgiven: 0 });
+  }
+  return frame;
+}
+
+/** What the keys of the frames that a task opens start with. A later attempt gets keys of its own. */
+export function innerPrefix({ key, attempts }: Task): string {
+  return attempts > 1 ? `${key}#${attempts}` : key;
+}
+
+/** Starts a workflow's frame from one of its triggers. */
+export function fire(transition: Transition, frame: Frame, trigger: Task, output: Json): void {
+  frame.trigger = trigger;
+  trigger.attempts = 1;
+  for (const task of frame.tasks) {
+    if (task.step.role !== 'trigger' || task === trigger) continue;
+    skip(transition, task, 'no_exec_trigger');
+    propagate(transition, task);
+  }
+  complete(transition, trigger, output);
+}
+
+export function beginAttempt(transition: Transition, task: Task): void {
+  task.attempts += 1;
+  task.wait = task.deadline = task.error = task.effectStarted = task.loop = task.child = undefined;
+  execute(transition, task);
+}
+
+export function execute({ run, commands }: Transition, task: Task): void {
+  task.status = 'running';
+  run.live.set(task.key, task);
+  commands.push({ type: 'execute', task });
+}
+
+/** The task goes on without being executed: it waits, or its loop or child runs. */
+export function suspend({ run, commands }: Transition, task: Task, status: 'waiting' | 'enclosing'): void {
+  task.status = status;
+  run.live.set(task.key, task);
+  commands.push({ type: 'await', task });
+}
+
+export function complete(transition: Transition, task: Task, output: Json | undefined, port?: string): void {
+  task.output = output;
+  task.port = port;
+  if (task.step.role === 'exit') workflowFrame(task.frame).exit ??= task;
+  release(transition, task, 'completed');
+  propagate(transition, task);
+}
+
+export function fail(transition: Transition, task: Task, message: string): void {
+  task.error = message;
+  release(transition, task, 'failed');
+  if (handlesFailure(task)) {
+    task.output = { error: { message } };
+    propagate(transition, task);
+  } else {
+    abort(transition, task.frame, task);
+  }
+}
+
+/** Ends a frame early, and lets its owner know. */
+export function abort(transition: Transition, frame: Frame, failure?: Task): void {
+  frame.failure = failure;
+  halt(transition, frame);
+  transition.closed.push(frame);
+}
+
+/** Stops the iterations or the child that a task has open. */
+export function haltInner(transition: Transition, { loop, child }: Task): void {
+  for (const frame of loop?.active ?? []) halt(transition, frame);
+  if (child && child.unsettled > 0) halt(transition, child);
+}
+
+/** Passes a task's ending along its edges, and through every node that is skipped because of it. */
+export function propagate(transition: Transition, settled: Task): void {
+  const { frame } = settled;
+  const queue = [settled];
+  for (const { step } of queue) {
+    for (const { to } of step.outgoing) {
+      const next = taskAt(frame, to);
+      next.undecided -= 1;
+      if (next.undecided > 0) continue;
+      const fates = next.step.incoming.map((link) => fateOf(link, taskAt(frame, link.from)));
+      if (isJoinMet(next, fates)) {
+        beginAttempt(transition, next);
+      } else {
+        skip(transition, next, skipReasonFor(fates));
+        queue.push(next);
+      }
+    }
+  }
+  frame.unsettled -= queue.length;
+  if (frame.unsettled === 0) transition.closed.push(frame);
+}
+
+function halt(transition: Transition, frame: Frame): void {
+  frame.halted = true;
+  for (const task of frame.tasks) {
+    if (transition.run.live.get(task.key) !== task) continue;
+    haltInner(transition, task);
+    release(transition, task, 'cancelled');
+  }
+}
+
+function skip({ commands }: Transition, task: Task, reason: SkipReason): void {
+  task.status = 'skipped';
+  task.skipReason = reason;
+  commands.push({ type: 'skip', task });
+}
+
+function release({ run, commands }: Transition, task: Task, status: 'completed' | 'failed' | 'cancelled'): void {
+  task.status = status;
+  run.live.delete(task.key);
+  commands.push({ type: 'release', task });
+}

@@ -1,0 +1,19 @@
+import type { Program, Step } from './program.js';
+
+export function triggersOf({ root }: Program): Step[] {
+  return root.steps.filter(({ role }) => role === 'trigger');
+}
+
+/** The trigger with that id, or the only one. Otherwise says why there is none to choose. */
+export function chooseTrigger(program: Program, id: string | undefined): Step | { fault: string } {
+  const triggers = triggersOf(program);
+  const [trigger, another] = triggers.filter((step) => id === undefined || step.id === id);
+  if (trigger && !another) return trigger;
+  const names = triggers.map((step) => step.id).join(', ');
+  return {
+    fault:
+      id === undefined
+        ? `the workflow has several triggers; name one of ${names}`
+        : `"${id}" is not a trigger; those are ${names}`,
+  };
+}

@@ -1,0 +1,97 @@
+import { startOf } from './edges.js';
+import type { Frame, LoopState, Task } from './state.js';
+
+/** Something that the run's `error` names. Over many iterations, those of one node add up. */
+type Trouble = { readonly label: string; readonly rank: number } & (
+  | { readonly kind: 'node'; readonly key: string; readonly text: string; readonly times: number }
+  | { readonly kind: 'loop'; readonly failed: number; readonly total: number; readonly cause?: string }
+);
+
+export interface Troubles {
+  readonly found: Map<string, Trouble>;
+  /** A node finished with no output. */
+  gaps: boolean;
+}
+
+export function noTroubles(): Troubles {
+  return { found: new Map(), gaps: false };
+}
+
+export function deliveredNone({ items, opened, failed }: LoopState): boolean {
+  return failed.size > 0 && failed.size === (items?.length ?? opened);
+}
+
+/** Adds what went wrong in a frame, but for the failure that halted it: an item's is counted, a run's is the caller's to add. */
+export function collectTroubles(frame: Frame, into: Troubles): Troubles {
+  for (const task of frame.tasks) {
+    const { status, step, loop, child } = task;
+    if (loop) collectLoop(task, loop, into);
+    if (status === 'failed' && task !== frame.failure) noteFailure(task, into);
+    if (status !== 'completed') continue;
+    if (task.output === undefined && step.role !== 'loop-start') into.gaps = true;
+    if (!child) continue;
+    const inner = collectTroubles(child, noTroubles());
+    into.gaps ||= inner.gaps;
+    const text = describeTroubles(inner);
+    if (text) noteNode(task, `: ${text}`, into);
+  }
+  return into;
+}
+
+export function noteFailure(task: Task, into: Troubles): void {
+  // The loop speaks for a `loop-end` that failed for want of items.
+  const loop = task.step.role === 'loop-end' && startOf(task).loop;
+  if (!loop || !deliveredNone(loop)) noteNode(task, ` failed: ${task.error ?? ''}`, into);
+}
+
+/** Such as `score failed: no rows; files: 124 of 150 items failed`. */
+export function describeTroubles({ found }: Troubles): string {
+  const sentences = [...found.values()]
+    .sort((a, b) => a.rank - b.rank)
+    .map((trouble) => {
+      if (trouble.kind === 'node')
+        return trouble.label + trouble.text + (trouble.times > 1 ? ` (first of ${trouble.times})` : '');
+      const { label, failed, total, cause } = trouble;
+      return failed > 0
+        ? `${label}: ${failed} of ${total} items failed${failed === total && cause ? ` (${cause})` : ''}`
+        : '';
+    });
+  return sentences.filter(Boolean).join('; ');
+}
+
+function collectLoop(task: Task, loop: LoopState, into: Troubles): void {
+  into.gaps ||= loop.troubles.gaps;
+  for (const [name, trouble] of loop.troubles.found) add(name, trouble, into);
+  for (const frame of loop.failed.values()) collectTroubles(frame, into);
+
+  const first = loop.stoppedRun ? undefined : loop.failed.get(0)?.failure;
+  const cause = first && `${labelOf(first)} failed: ${first.error ?? ''}`;
+  const counts = { failed: loop.failed.size, total: loop.items?.length ?? loop.opened };
+  add(`${task.step.id} items`, { kind: 'loop', label: labelOf(task), rank: task.step.rank, ...counts, cause }, into);
+}
+
+function noteNode(task: Task, text: string, into: Troubles): void {
+  add(task.step.id, { kind: 'node', label: labelOf(task), rank: task.step.rank, key: task.key, text, times: 1 }, into);
+}
+
+function add(name: string, trouble: Trouble, { found }: Troubles): void {
+  const known = found.get(name);
+  if (known?.kind === 'loop' && trouble.kind === 'loop') {
+    found.set(name, { ...known, failed: known.failed + trouble.failed, total: known.total + trouble.total });
+  } else if (known?.kind === 'node' && trouble.kind === 'node') {
+    // The first in item order, whichever finished first.
+    const first = byItem(known.key, trouble.key) <= 0 ? known : trouble;
+    found.set(name, { ...first, times: known.times + trouble.times });
+  } else {
+    found.set(name, trouble);
+  }
+}
+
+function byItem(a: string, b: string): number {
+  const [left = [], right = []] = [a, b].map((key) => key.match(/\d+(?=\])/g)?.map(Number));
+  return left.map((index, level) => index - (right[level] ?? 0)).find((difference) => difference !== 0) ?? 0;
+}
+
+function labelOf({ step }: Task): string {
+  return step.node.label?.trim() ? step.node.label : step.id;
+}

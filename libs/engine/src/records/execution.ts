@@ -1,0 +1,74 @@
+import { json, jsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const runKindSchema = z.enum(['production', 'development', 'test']);
+export const endedStatusSchema = z.enum(['completed', 'completed_with_gaps', 'partial_success', 'failed', 'cancelled']);
+export const runStatusSchema = z.enum(['pending', 'running', 'paused', ...endedStatusSchema.options]);
+
+const skipReasonSchema = z.enum([
+  'no_exec_trigger',
+  'loop_body_not_entered',
+  'unmet_in_degree',
+  'upstream_failed',
+  'branch_not_taken',
+  'upstream_not_run',
+]);
+
+const nodeReportSchema = z.object({
+  status: z.enum(['completed', 'failed', 'skipped', 'cancelled', 'running', 'waiting', 'pending']),
+  skipReason: skipReasonSchema.optional(),
+  attempts: z.int(),
+  port: z.string().optional().describe('The branch that it took'),
+  error: z.string().optional(),
+});
+
+const progressSchema = z.object({ done: z.int(), total: z.int() }).describe('Nodes outside loop bodies');
+
+/** An execution as a list shows it: without its values. */
+export const executionSummarySchema = z.object({
+  id: z.string(),
+  kind: runKindSchema,
+  status: runStatusSchema,
+  error: z.string().nullable(),
+  workflowId: z.string().nullable().describe('Null for a workflow that came from a file'),
+  workflowName: z.string(),
+  version: z.int().nullable().describe('Null for a draft'),
+  trigger: z.string().describe('The id of the trigger that fired'),
+  createdAt: z.iso.datetime(),
+  startedAt: z.iso.datetime().nullable(),
+  endedAt: z.iso.datetime().nullable(),
+  durationMs: z.number().nullable(),
+  progress: progressSchema,
+  tokens: z.object({ input: z.int(), output: z.int() }),
+  cost: z.number(),
+});
+
+export const executionSchema = executionSummarySchema.extend({
+  triggerInputs: json.describe("The trigger's output"),
+  output: json,
+  context: jsonObject.describe('Outputs by node id'),
+  nodes: z.record(z.string(), nodeReportSchema).describe("Every node; for a loop's body, its last iteration"),
+});
+
+export type RunKind = z.output<typeof runKindSchema>;
+export type EndedStatus = z.output<typeof endedStatusSchema>;
+export type RunStatus = z.output<typeof runStatusSchema>;
+export type SkipReason = z.output<typeof skipReasonSchema>;
+export type NodeReport = z.output<typeof nodeReportSchema>;
+export type Progress = z.output<typeof progressSchema>;
+export type ExecutionSummary = z.output<typeof executionSummarySchema>;
+export type Execution = z.output<typeof executionSchema>;
+
+export type RunDetail = Pick<Execution, 'context' | 'nodes'>;
+export interface RunResult extends RunDetail, Pick<Execution, 'error' | 'output'> {
+  status: EndedStatus;
+  /** It failed with work left to take up again. */
+  resumable: boolean;
+}
+
+/** No node type calls a model, so no run has any. */
+export const NO_USAGE: Pick<Execution, 'tokens' | 'cost'> = { tokens: { input: 0, output: 0 }, cost: 0 };
+
+export function hasEnded(status: string): status is EndedStatus {
+  return (endedStatusSchema.options as string[]).includes(status);
+}

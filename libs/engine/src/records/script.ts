@@ -1,0 +1,63 @@
+import { isObject, json, forwardIssues, parseShape, recordOf, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+
+const mockForms = {
+  output: z.strictObject({ output: json }),
+  error: z.strictObject({ error: z.string() }),
+  response: z.strictObject({
+    response: z.strictObject({
+      status: z.int().min(200).max(599),
+      headers: recordOf(z.union([z.string(), z.number()], { error: 'must be text' })).optional(),
+      body: json.optional(),
+    }),
+  }),
+};
+
+export type Mock = z.output<(typeof mockForms)[keyof typeof mockForms]>;
+
+// Choosing the form by its key names the field that is wrong, which a union cannot.
+const mocksSchema = json.superRefine((value, context) => {
+  const list = Array.isArray(value) ? value : [value];
+  if (list.length === 0) context.addIssue({ code: 'custom', message: 'must not be empty' });
+  list.forEach((mock, index) => {
+    const path = Array.isArray(value) ? [index] : [];
+    const [, form] = Object.entries(mockForms).find(([key]) => isObject(mock) && key in mock) ?? [];
+    if (form) forwardIssues(parseShape<Mock>(form, mock), context, path);
+    else context.addIssue({ code: 'custom', path, message: 'must be {output}, {error} or {response}' });
+  });
+}) as unknown as z.ZodType<Mock | Mock[], Mock | Mock[]>;
+
+/** The part of a test case that changes how a run goes. A run that has one is on virtual time, and never parks. */
+export const scriptSchema = z.strictObject({
+  mocks: recordOf(mocksSchema)
+    .optional()
+    .describe('By node id: {output}, {error} or {response}, or a list used one per call'),
+  live: z
+    .union([z.boolean(), z.array(z.string())], { error: 'must be true, false or a list of node ids' })
+    .optional()
+    .describe('Which unmocked nodes may reach outside. Unset, none may if the case has mocks'),
+  answers: recordOf<Json>(json)
+    .optional()
+    .describe('By node id: what the person says, or a list used one per question'),
+  now: z
+    .string()
+    .refine((text) => parseInstant(text) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
+    .optional()
+    .describe("The clock's start"),
+  seed: z
+    .union([z.number(), z.string()], { error: 'must be a number or text' })
+    .optional()
+    .describe('Fixes Math.random'),
+  timeoutSeconds: z.number().positive().max(86_400).optional().describe('Real time; 90 by default'),
+});
+
+export type Script = z.output<typeof scriptSchema>;
+
+/** Reads an ISO 8601 date, or date and time, as milliseconds. Without an offset it is UTC, on every machine. */
+export function parseInstant(text: string): number | undefined {
+  const form = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/i;
+  const [, date, time = '00:00', offset = 'Z'] = form.exec(text.trim()) ?? [];
+  if (!z.iso.date().safeParse(date).success) return undefined;
+  const instant = Date.parse(`${date}T${time}${/^[+-]/.test(offset) ? offset : 'Z'}`);
+  return Number.isNaN(instant) ? undefined : instant;
+}

@@ -1,0 +1,92 @@
+import { json, jsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+import { runStatusSchema } from './execution.js';
+
+export const logLevelSchema = z.enum(['debug', 'info', 'warn', 'error']);
+
+const fileInfoSchema = z.object({ name: z.string(), size: z.int(), mediaType: z.string(), id: z.string() });
+
+const spanMetadataSchema = z
+  .object({
+    runStatus: runStatusSchema.describe('On the root: how the run ended'),
+    timedOut: z.literal(true).describe("On the root: the test's time ran out"),
+    type: z.string().describe("The node's type"),
+    task: z.string().describe('The node with its iterations, such as each[3]/send'),
+    attempts: z.int(),
+    failedAttempts: z
+      .array(z.object({ at: z.iso.datetime(), message: z.string() }))
+      .describe('The last ten that were retried'),
+    port: z.string().describe('The port that fired: a branch, or error'),
+    rendered: jsonObject.describe('The keys of the config that hold templates, rendered'),
+    completion: z
+      .int()
+      .describe('Its place in the order in which nodes completed. A loop-start takes it when its loop opens'),
+    waitingFor: z.enum(['time', 'retry', 'answer']).describe('While it waits, or if it was cancelled then'),
+    testInput: z.literal(true).describe('The trigger did not run: its output was given'),
+    mocked: z.literal(true),
+    notMocked: z.literal(true).describe('A sealed test refused the call'),
+    realCalls: z.int().describe('How many times it reached outside'),
+    answeredBy: z.string(),
+    files: z.array(fileInfoSchema),
+  })
+  .partial();
+
+export const spanSchema = z.object({
+  id: z.string(),
+  execution_id: z.string(),
+  parent_span_id: z.string().nullable(),
+  span_type: z.enum(['WORKFLOW', 'NODE']),
+  name: z.string(),
+  node_id: z.string().nullable().describe('child/node for a node in a sub-workflow'),
+  status: z.enum(['running', 'completed', 'failed', 'cancelled']),
+  start_time: z.iso.datetime(),
+  end_time: z.iso.datetime().nullable(),
+  inputs: json.describe("A node's {data, inputs}; on the root, the trigger's output"),
+  outputs: json,
+  error: z.string().nullable(),
+  metadata: spanMetadataSchema,
+  position: z.int().describe('Its place in the order in which spans opened, from 0'),
+  revision: z.int().describe('Grows each time the span changes'),
+});
+
+/** A line of a run's log. The same lines are the run's live events. */
+export const logLineSchema = z.object({
+  sequence: z.int().describe('Counts from 1, without gaps'),
+  executionId: z.string(),
+  time: z.iso.datetime(),
+  level: logLevelSchema,
+  event: z.enum([
+    'run.started',
+    'run.resumed',
+    'run.ended',
+    'node.started',
+    'node.waiting',
+    'node.retrying',
+    'node.completed',
+    'node.failed',
+    'node.cancelled',
+    'node.skipped',
+    'log',
+  ]),
+  message: z.string(),
+  nodeId: z.string().optional(),
+  spanId: z.string().optional(),
+  status: runStatusSchema.optional().describe('With run.ended'),
+});
+
+export type LogLevel = z.output<typeof logLevelSchema>;
+export type FileInfo = z.output<typeof fileInfoSchema>;
+export type SpanMetadata = z.output<typeof spanMetadataSchema>;
+export type Span = z.output<typeof spanSchema>;
+export type LogLine = z.output<typeof logLineSchema>;
+
+export interface Trace {
+  readonly spans: Span[];
+  readonly logs: LogLine[];
+}
+
+/** How much a whole trace holds. */
+export interface TraceSize {
+  readonly spans: number;
+  readonly logs: number;
+}

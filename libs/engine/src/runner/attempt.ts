@@ -1,0 +1,117 @@
+import { createHash } from 'node:crypto';
+import type { Json, JsonObject, Scope } from '@greenroom/workflow';
+import { deliverers } from '../machine/edges.js';
+import type { Evidence } from '../machine/entry.js';
+import { outputsById } from '../machine/scope.js';
+import type { Task } from '../machine/state.js';
+import type { FileInfo, LogLevel } from '../records/trace.js';
+import type { Resolved } from './config.js';
+import type { NodeCall } from './node-definition.js';
+import type { Io } from './ports.js';
+import type { Timer } from './timers.js';
+
+const MAX_LOG_LINES = 1_000;
+const MAX_MESSAGE_LENGTH = 8_000;
+
+/** Keeps an error or a log line to a size that can be shown. */
+export function clip(message: string): string {
+  return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}… (cut short)` : message;
+}
+
+/** What the runner is doing for one task at the moment. Once dropped, whatever still comes of it is ignored. */
+export class Attempt {
+  readonly timers: Timer[] = [];
+  evidence: Evidence = {};
+  dropped = false;
+  private controller: AbortController | undefined;
+
+  constructor(readonly task: Task) {}
+
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    if (this.dropped) this.controller.abort();
+    return this.controller.signal;
+  }
+
+  /** The evidence that no entry carries yet. */
+  takeEvidence(): Evidence {
+    const { evidence } = this;
+    this.evidence = {};
+    return evidence;
+  }
+
+  drop(): void {
+    this.dropped = true;
+    for (const timer of this.timers) timer.cancel();
+    this.controller?.abort();
+  }
+}
+
+export interface CallSetting {
+  readonly runId: string;
+  readonly now: number;
+  readonly virtualTime: boolean;
+  readonly seed: number | undefined;
+  readonly io: Io;
+}
+
+/** An attempt as its node sees it. What few nodes need is computed on demand. */
+export class Call implements NodeCall {
+  readonly config: unknown;
+  readonly inputs: JsonObject;
+  readonly scope: Scope;
+  readonly now: number;
+  readonly virtualTime: boolean;
+  readonly seed: number | undefined;
+  readonly io: Io;
+  private readonly runId: string;
+
+  constructor(
+    private readonly attempt: Attempt,
+    resolved: Resolved,
+    setting: CallSetting,
+  ) {
+    ({ config: this.config, inputs: this.inputs, scope: this.scope } = resolved);
+    ({ now: this.now, virtualTime: this.virtualTime, seed: this.seed, io: this.io, runId: this.runId } = setting);
+  }
+
+  get data(): Json | undefined {
+    return this.scope.get('data');
+  }
+
+  get delivered(): JsonObject {
+    return outputsById(deliverers(this.attempt.task));
+  }
+
+  get signal(): AbortSignal {
+    return this.attempt.signal;
+  }
+
+  get timeoutSeconds(): number | undefined {
+    return this.attempt.task.step.node.timeoutSeconds;
+  }
+
+  get idempotencyKey(): string {
+    return this.digest(this.attempt.task.key.replace(/#\d+/g, ''));
+  }
+
+  readonly log = (level: LogLevel, message: string): void => {
+    const logs = (this.attempt.evidence.logs ??= []);
+    if (logs.length < MAX_LOG_LINES) logs.push({ level, message: clip(message) });
+    else if (logs.length === MAX_LOG_LINES)
+      logs.push({ level: 'warn', message: `lines past the first ${MAX_LOG_LINES} are left out` });
+  };
+
+  readonly saveFile = async (name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo> => {
+    const { task, evidence } = this.attempt;
+    const files = evidence.files ?? [];
+    const file = { name, size: bytes.length, mediaType, id: this.digest(`${task.key} file ${files.length}`) };
+    await this.io.saveFile(file, bytes);
+    evidence.files = [...files, file];
+    return file;
+  };
+
+  private digest(text: string): string {
+    return createHash('sha256').update(`${this.runId} ${text}`).digest('hex').slice(0, 32);
+  }
+}

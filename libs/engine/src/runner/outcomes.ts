@@ -1,0 +1,62 @@
+import { LIMITS, unfitValue, type Json } from '@greenroom/workflow';
+import type { EventOf, RunEvent } from '../machine/entry.js';
+import type { Task } from '../machine/state.js';
+import { clip } from './attempt.js';
+import { NodeError, type Outcome } from './node-definition.js';
+
+const DEFAULT_RETRY_DELAY_MS = 1_000;
+const LONGEST_DELAY_MS = LIMITS.timerSeconds * 1_000;
+
+/** How long one attempt may take. A sub-workflow is also held to its child's own limit. */
+export function timeLimitOf({ step }: Task): number | undefined {
+  const limits = [step.node.timeoutSeconds, step.child?.().workflow.settings?.timeoutSeconds];
+  const shortest = Math.min(...limits.map((limit) => limit ?? Infinity));
+  return shortest === Infinity ? undefined : shortest;
+}
+
+/** The event that records what a node's `run` gave. Throws if that breaks a limit. */
+export function eventFor(task: Task, outcome: Outcome, now: number): RunEvent {
+  if ('output' in outcome) return completion(task, outcome.output, outcome.port);
+  const limit = timeLimitOf(task);
+  const handover = { task: task.key, ...(limit !== undefined && { deadline: now + limit * 1_000 }) };
+  if ('sleepUntil' in outcome) return { type: 'node-waiting', ...handover, until: outcome.sleepUntil };
+  if ('ask' in outcome) return { type: 'node-waiting', ...handover, question: outcome.ask };
+  if ('items' in outcome) return { type: 'loop-opened', ...handover, ...outcome };
+  if ('proceed' in outcome) return { type: 'loop-checked', ...handover, ...outcome };
+
+  let depth = 1;
+  for (let { frame } = task; frame.owner; frame = frame.owner.frame) depth += frame.iteration ? 0 : 1;
+  if (depth > LIMITS.subWorkflowDepth) {
+    throw new NodeError(`sub-workflows are nested deeper than the limit of ${LIMITS.subWorkflowDepth}`, {
+      permanent: true,
+    });
+  }
+  return { type: 'child-opened', ...handover, input: outcome.childInput };
+}
+
+export function completion(task: Task, output: Json | undefined, port?: string): EventOf<'node-completed'> {
+  const unfit = output !== undefined && unfitValue(output, task.step.role === 'loop-end' ? Infinity : undefined);
+  if (unfit) throw new NodeError(`the output ${unfit}`);
+  return {
+    type: 'node-completed',
+    task: task.key,
+    ...(output !== undefined && { output }),
+    ...(port !== undefined && { port }),
+  };
+}
+
+/** The decision to retry is recorded with the failure, so that replaying it decides nothing. */
+export function failure(task: Task, error: unknown, now: number): EventOf<'node-failed'> {
+  const { message } = error as { message?: unknown };
+  const event = {
+    type: 'node-failed',
+    task: task.key,
+    message: clip(typeof message === 'string' ? message : String(error)),
+  } as const;
+  const { attempts = 1, delayMs = DEFAULT_RETRY_DELAY_MS, factor = 1 } = task.step.node.retry ?? {};
+  const { permanent, afterMs = 0 } = error instanceof NodeError ? error.retry : {};
+  const tries = Math.max(1, task.attempts - task.forgiven);
+  if (permanent || tries >= attempts) return event;
+  const delay = Math.max(afterMs, delayMs === 0 ? 0 : delayMs * factor ** (tries - 1));
+  return { ...event, retryAt: now + Math.round(Math.min(delay, LONGEST_DELAY_MS)) };
+}

@@ -1,0 +1,111 @@
+import type { Json } from '@greenroom/workflow';
+import type { Question } from '../machine/entry.js';
+import { endingOf } from '../machine/report.js';
+import { dataOf, scopeFor } from '../machine/scope.js';
+import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
+import type { Mock } from '../records/script.js';
+import { Call, type Attempt } from './attempt.js';
+import { resolveNode } from './config.js';
+import { NodeError, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
+import type { Io } from './ports.js';
+import { responseOf, type StandIns } from './stand-ins.js';
+import type { Timers } from './timers.js';
+
+/** What performing a node needs from its runner. */
+export interface Stage {
+  readonly run: RunState;
+  readonly catalog: NodeCatalog;
+  readonly io: Io;
+  readonly timers: Timers;
+  readonly standIns: StandIns | undefined;
+  /** Resolves once the journal durably says that the attempt's effect is about to start. */
+  announceEffect(attempt: Attempt, outside: boolean): Promise<void>;
+}
+
+type Result = Outcome | Promise<Outcome>;
+
+export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefinition {
+  const definition = catalog.get(step.node.type);
+  if (!definition) throw new Error(`"${step.node.type}" is not a node type`);
+  return definition;
+}
+
+/** Runs a node, or what a test has put in its place. Synchronous where the node is. Throws or rejects to fail. */
+export function perform(attempt: Attempt, stage: Stage): Result {
+  const { task } = attempt;
+  const { run, timers, standIns } = stage;
+  if (task.child) {
+    const { status, error, output } = endingOf(task.child);
+    if (status === 'failed') throw new NodeError(error ?? 'the sub-workflow failed');
+    return { output };
+  }
+
+  const definition = definitionOf(task, stage.catalog);
+  const resolved = resolveNode(task.step, definition, scopeFor(run, task), attempt.evidence);
+  const invoke = (io: Io = stage.io): Result => {
+    if (!definition.run) throw new Error(`${definition.type} cannot be run`);
+    const setting = {
+      runId: run.identity.id,
+      now: timers.now,
+      virtualTime: timers.isVirtual,
+      seed: standIns?.seedFor(task),
+      io,
+    };
+    return definition.run(new Call(attempt, resolved, setting));
+  };
+
+  const name = nodeNameOf(task.key);
+  const mock = standIns?.nextMock(name);
+  if (mock) {
+    attempt.evidence.mocked = true;
+    return playMock(mock, definition, invoke, stage.io);
+  }
+  if (definition.effect === 'outside' && standIns?.mayReachOutside(name) === false) {
+    attempt.evidence.notMocked = true;
+    throw new NodeError(`not mocked: add "${name}" to the case's mocks, or to live`, { permanent: true });
+  }
+  if (definition.effect) {
+    return stage.announceEffect(attempt, definition.effect === 'outside').then(() => {
+      attempt.signal.throwIfAborted();
+      return invoke();
+    });
+  }
+  return standIns ? andThen(invoke(), (outcome) => rehearse(outcome, attempt, stage, standIns)) : invoke();
+}
+
+/** The output of a node that asked, given the answer. Throws to fail it. */
+export function outputForAnswer(task: Task, answer: Json, catalog: NodeCatalog): Json | undefined {
+  const definition = definitionOf(task, catalog);
+  return definition.answered ? definition.answered(answer, dataOf(task)) : answer;
+}
+
+function playMock(mock: Mock, definition: NodeDefinition, invoke: (io?: Io) => Result, io: Io): Result {
+  if ('error' in mock) throw new NodeError(mock.error);
+  if ('response' in mock) return invoke({ ...io, http: () => Promise.resolve(responseOf(mock.response)) });
+  // A mock gives no port, so a branching node still chooses its own.
+  return definition.ports ? andThen(invoke(), (outcome) => ({ ...outcome, output: mock.output })) : mock;
+}
+
+/** What a test changes about an unmocked node: it answers the question, or makes the loop take one item at a time. */
+function rehearse(outcome: Outcome, attempt: Attempt, stage: Stage, standIns: StandIns): Result {
+  const { task } = attempt;
+  if ('items' in outcome && standIns.needsItemOrder(task)) return { ...outcome, concurrency: 1 };
+  const answer = 'ask' in outcome ? standIns.nextAnswer(nodeNameOf(task.key)) : undefined;
+  return 'ask' in outcome && answer !== undefined ? playAnswer(outcome.ask, answer, attempt, stage) : outcome;
+}
+
+async function playAnswer(
+  question: Question,
+  answer: Json,
+  attempt: Attempt,
+  { io, catalog }: Stage,
+): Promise<Outcome> {
+  attempt.evidence.scripted = true;
+  const fault = await io.checkAnswer(question, answer);
+  if (fault !== undefined) throw new NodeError(`the case's answer does not fit: ${fault}`, { permanent: true });
+  return { output: outputForAnswer(attempt.task, answer, catalog) };
+}
+
+function andThen(result: Result, next: (outcome: Outcome) => Result): Result {
+  return 'then' in result ? result.then(next) : next(result);
+}

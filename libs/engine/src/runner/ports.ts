@@ -1,0 +1,95 @@
+import type { Json, JsonObject } from '@greenroom/workflow';
+import type { Entry, Question } from '../machine/entry.js';
+import type { Progress, RunResult } from '../records/execution.js';
+import type { FileInfo, LogLevel, Trace, TraceSize } from '../records/trace.js';
+import type { Reply } from './node-definition.js';
+
+/** All that nodes can do beyond computing. Each method rejects with a message for the workflow's author. */
+export interface Io {
+  http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  runCode(job: CodeJob, signal: AbortSignal): Promise<Json | undefined>;
+  saveFile(file: FileInfo, bytes: Uint8Array): Promise<void>;
+  /** What is wrong with an answer, if anything. Rejects if the schema is broken. */
+  checkAnswer(question: Question, answer: Json): Promise<string | undefined>;
+}
+
+export interface HttpRequest {
+  readonly method: string;
+  readonly url: string;
+  /** Names in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body?: string | Uint8Array;
+}
+
+export interface HttpResponse {
+  readonly status: number;
+  /** Names in lower case. */
+  readonly headers: Readonly<Record<string, string | string[]>>;
+  /** Decompressed. */
+  readonly body: Uint8Array;
+}
+
+export interface CodeJob {
+  /** The body of a function. */
+  readonly code: string;
+  /** `data`, `inputs`, `context`, `item` and `index`, those that there are. */
+  readonly args: JsonObject;
+  readonly timeoutSeconds: number | undefined;
+  /** Fixes the clock at this many milliseconds. */
+  readonly now: number | undefined;
+  readonly seed: number | undefined;
+  log(level: LogLevel, message: string): void;
+}
+
+/** Where a run is made durable. */
+export interface Journal {
+  /** Whether a run that only waits can be put away and woken later. */
+  readonly parks: boolean;
+  /** Resolves once the commit is durable. Never called twice at once. A rejection abandons the run. */
+  append(commit: Commit): Promise<Receipt>;
+}
+
+export interface Commit {
+  readonly entries: readonly Entry[];
+  /** What the entries add to the trace. Publish it only once they are durable. */
+  readonly trace: Trace;
+  readonly progress: Progress;
+  /** By task key: a question that is now open, or `undefined` for one that no longer is. */
+  readonly questions: ReadonlyMap<string, OpenQuestion | undefined>;
+  /** The ids of the messages that the entries act on. */
+  readonly consumed: readonly string[];
+  /** The first `webhook-response` of the run's own workflow. */
+  readonly reply?: Reply;
+  readonly stop?: Stop;
+}
+
+export interface OpenQuestion extends Question {
+  /** `node`, or `child/node`. */
+  readonly nodeId: string;
+  readonly nodeType: string;
+  readonly deadline?: number;
+}
+
+/** Why the worker lets go of the run. */
+export type Stop =
+  | { readonly type: 'ended'; readonly result: RunResult; readonly at: number; readonly traceSize: TraceSize }
+  | { readonly type: 'parked'; readonly wakeAt?: number }
+  | { readonly type: 'paused' }
+  /** The worker is shutting down; another should carry on. */
+  | { readonly type: 'yielded' };
+
+export interface Receipt {
+  /** Messages not yet consumed. If there are any, the run has not parked or paused, though the entries are kept. */
+  readonly inbox: readonly Message[];
+}
+
+/** Something that a person, or the system, wants of a run. It may arrive more than once. */
+export type Message = { readonly id: string } & MessageBody;
+
+export type MessageBody =
+  | { readonly type: 'cancel'; readonly reason: string }
+  | { readonly type: 'fail'; readonly reason: string }
+  | { readonly type: 'pause' }
+  /** Takes a failed run up again, or calls off a pause. */
+  | { readonly type: 'resume' }
+  | { readonly type: 'answer'; readonly task: string; readonly answer: Json; readonly by?: string };

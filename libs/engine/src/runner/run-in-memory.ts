@@ -1,0 +1,64 @@
+import { randomUUID } from 'node:crypto';
+import type { Entry } from '../machine/entry.js';
+import { NO_USAGE, type Execution, type Progress } from '../records/execution.js';
+import type { LogLine, Span, Trace } from '../records/trace.js';
+import type { Commit, Journal, Receipt } from './ports.js';
+import { Runner, type Job, type Ports } from './runner.js';
+
+export interface RunRecord extends Trace {
+  readonly execution: Execution;
+}
+
+/** A journal that keeps a run's trace, and nothing past the end of the process. */
+class MemoryJournal implements Journal {
+  readonly parks = false;
+  readonly spans: Span[] = [];
+  readonly logs: LogLine[] = [];
+  first: Entry | undefined;
+  progress: Progress = { done: 0, total: 0 };
+
+  constructor(private readonly onCommit: ((commit: Commit) => void) | undefined) {}
+
+  append(commit: Commit): Promise<Receipt> {
+    this.first ??= commit.entries[0];
+    this.progress = commit.progress;
+    for (const span of commit.trace.spans) this.spans[span.position] = span;
+    for (const line of commit.trace.logs) this.logs.push(line);
+    this.onCommit?.(commit);
+    return Promise.resolve({ inbox: [] });
+  }
+}
+
+/** Runs a job to its end with no server. `onCommit` sees it progress, and can answer or cancel through the runner. */
+export async function runInMemory(
+  job: Omit<Job, 'id'>,
+  ports: Omit<Ports, 'journal'>,
+  onCommit?: (commit: Commit, runner: Runner) => void,
+): Promise<RunRecord> {
+  const id = randomUUID();
+  const journal = new MemoryJournal(onCommit && ((commit) => onCommit(commit, runner)));
+  const runner: Runner = new Runner({ ...job, id }, { ...ports, journal });
+  const stop = await runner.run();
+  if (stop.type !== 'ended') throw new Error(`a run in memory cannot be ${stop.type}`);
+
+  const { resumable, ...result } = stop.result;
+  const start = journal.first?.at ?? stop.at;
+  const startedAt = new Date(start).toISOString();
+  const execution: Execution = {
+    id,
+    kind: job.kind,
+    ...result,
+    workflowId: null,
+    workflowName: job.program.workflow.name,
+    version: null,
+    trigger: job.trigger,
+    triggerInputs: job.input,
+    createdAt: startedAt,
+    startedAt,
+    endedAt: new Date(stop.at).toISOString(),
+    durationMs: stop.at - start,
+    progress: journal.progress,
+    ...NO_USAGE,
+  };
+  return { execution, spans: journal.spans, logs: journal.logs };
+}

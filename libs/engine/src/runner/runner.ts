@@ -1,0 +1,306 @@
+import type { Json } from '@greenroom/workflow';
+import type { Entry, RunEvent, StopReason } from '../machine/entry.js';
+import { apply, createRun, outstanding } from '../machine/machine.js';
+import type { Program } from '../machine/program.js';
+import { resultOf } from '../machine/report.js';
+import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
+import type { RunKind } from '../records/execution.js';
+import { parseInstant, type Script } from '../records/script.js';
+import { Tracer } from '../trace/tracer.js';
+import type { Attempt } from './attempt.js';
+import { Committer, nextTurn } from './committer.js';
+import { Crew } from './crew.js';
+import { Mailbox } from './mailbox.js';
+import type { NodeCatalog } from './node-definition.js';
+import type { Io, Journal, Message, Stop } from './ports.js';
+import { StandIns } from './stand-ins.js';
+import { Timers, type Timer } from './timers.js';
+
+export interface Job {
+  readonly id: string;
+  readonly kind: RunKind;
+  readonly program: Program;
+  /** The trigger that fires, and its output. */
+  readonly trigger: string;
+  readonly input: Json;
+  /** The output was given, not received. */
+  readonly testInput?: boolean;
+  /** Only a test run follows one. */
+  readonly script?: Script;
+}
+
+export interface Ports {
+  readonly catalog: NodeCatalog;
+  readonly io: Io;
+  readonly journal: Journal;
+}
+
+/** What earlier workers left. */
+export interface Past {
+  readonly entries: readonly Entry[];
+  readonly inbox: readonly Message[];
+  /** Their trace may not have arrived, so the first commit carries all of it again. */
+  readonly retrace: boolean;
+}
+
+const PARK_AFTER_MS = 5_000;
+/** How long pure steps wait for a commit to ride along with, and so how far a live view can lag. */
+const RIDE_ALONG_MS = 100;
+const ENTRIES_PER_COMMIT = 1_000;
+/** How long the runner may keep the event loop from other runs. */
+const SLICE_MS = 10;
+const TEST_TIMEOUT_SECONDS = 90;
+
+/** Drives one run on one worker until it ends or is let go. Production, tests and the command line differ only in ports. */
+export class Runner {
+  private readonly state: RunState;
+  private readonly tracer: Tracer;
+  private readonly committer: Committer;
+  private readonly timers: Timers;
+  private readonly standIns: StandIns | undefined;
+  private readonly crew: Crew;
+  private readonly mailbox = new Mailbox();
+  private readonly seen = new Set<string>();
+  private readonly asking = new Set<Task>();
+  private readonly script: Script | undefined;
+  private leaving: 'paused' | 'yielded' | undefined;
+  private replied = false;
+  private lastAt = 0;
+  private flushTimer: Timer | undefined;
+  private deadlineTimer: Timer | undefined;
+
+  constructor(
+    private readonly job: Job,
+    private readonly ports: Ports,
+    private readonly past: Past = { entries: [], inbox: [], retrace: false },
+  ) {
+    const script = (this.script = job.kind === 'test' ? (job.script ?? {}) : undefined);
+    this.state = createRun(job.program, { id: job.id, kind: job.kind });
+    this.tracer = new Tracer(this.state);
+    this.committer = new Committer(this.state, this.tracer, ports.journal, ({ inbox }) => this.deliver(inbox));
+    this.timers = new Timers(script && (past.entries.at(-1)?.clock ?? parseInstant(script.now ?? '') ?? Date.now()));
+    this.standIns = script && new StandIns(script);
+    this.crew = new Crew({
+      ...ports,
+      run: this.state,
+      timers: this.timers,
+      standIns: this.standIns,
+      post: (work) => this.mailbox.post(work),
+      record: (event, urgent) => this.record(event, urgent),
+      announceEffect: (attempt, outside) => this.announceEffect(attempt, outside),
+      reply: (reply) => {
+        if (!this.replied) this.committer.reply = reply;
+        this.replied = true;
+      },
+    });
+  }
+
+  /** Resolves once the stop is durable. Rejects if the journal refuses a commit, or after `abandon`. */
+  async run(): Promise<Stop> {
+    try {
+      await this.recover();
+      for (;;) {
+        await this.drain();
+        if (!this.state.ended && !this.crew.isBusy && !this.leaving && this.timers.jump()) continue;
+        const stop = this.dueStop();
+        if (!stop) await this.mailbox.arrival();
+        else if (
+          (await this.committer.stop(stop)).inbox.length === 0 ||
+          stop.type === 'ended' ||
+          stop.type === 'yielded'
+        )
+          return stop;
+      }
+    } finally {
+      this.crew.releaseAll();
+      this.timers.close();
+    }
+  }
+
+  deliver(messages: readonly Message[]): void {
+    for (const message of messages) this.mailbox.post(() => this.receive(message));
+  }
+
+  /** Lets the nodes at work finish, then gives the run back for another worker. */
+  yield(): void {
+    this.mailbox.post(() => this.leave(this.leaving ?? 'yielded'));
+  }
+
+  /** Stops at once and records nothing more: the run is no longer this worker's. */
+  abandon(reason: unknown): void {
+    this.crew.releaseAll();
+    this.mailbox.post(() => {
+      throw reason;
+    });
+  }
+
+  private async recover(): Promise<void> {
+    const { entries, inbox, retrace } = this.past;
+    for (const [position, entry] of entries.entries()) {
+      this.tracer.observe(entry, apply(this.state, entry));
+      this.standIns?.recall(entry);
+      this.lastAt = entry.at;
+      if (position % ENTRIES_PER_COMMIT === ENTRIES_PER_COMMIT - 1) await nextTurn();
+    }
+    if (!retrace) this.tracer.take();
+
+    if (entries.length > 0) {
+      this.armDeadline();
+      this.carryOut(outstanding(this.state));
+    } else if (!inbox.some(({ type }) => type === 'cancel')) {
+      const { trigger, input, testInput } = this.job;
+      this.record({
+        type: 'run-started',
+        trigger,
+        output: input,
+        ...(testInput && { testInput }),
+        ...this.freshDeadline(),
+      });
+      this.armDeadline();
+    }
+    // Ahead of the work that is already posted, so that nothing starts in a run that was cancelled or paused meanwhile.
+    for (const message of inbox) this.receive(message);
+    if (this.script)
+      this.armTestTimeout(this.script.timeoutSeconds ?? TEST_TIMEOUT_SECONDS, entries[0]?.at ?? Date.now());
+  }
+
+  private async drain(): Promise<void> {
+    let sliceEnd = performance.now() + SLICE_MS;
+    for (let work = this.mailbox.take(); work; work = this.mailbox.take()) {
+      work();
+      if (this.committer.entries.length >= ENTRIES_PER_COMMIT) await this.committer.flush();
+      else if (performance.now() > sliceEnd) await nextTurn();
+      else continue;
+      sliceEnd = performance.now() + SLICE_MS;
+    }
+  }
+
+  private dueStop(): Stop | undefined {
+    if (this.state.ended)
+      return { type: 'ended', result: resultOf(this.state), at: this.lastAt, traceSize: this.tracer.size };
+    if (this.crew.isBusy) return undefined;
+    if (this.leaving) return { type: this.leaving };
+    const wakeAt = this.timers.nextDue;
+    const parks = this.ports.journal.parks && !this.script && (wakeAt ?? Infinity) - Date.now() > PARK_AFTER_MS;
+    return parks ? { type: 'parked', wakeAt } : undefined;
+  }
+
+  private record(event: RunEvent, urgent = false): void {
+    // Workers' clocks differ, and can be set back; a span must not end before it starts.
+    this.lastAt = Math.max(this.lastAt, Date.now());
+    const entry: Entry = Object.assign(event, { at: this.lastAt }, this.script && { clock: this.timers.now });
+    const commands = apply(this.state, entry);
+    this.tracer.observe(entry, commands);
+    this.committer.entries.push(entry);
+    this.carryOut(commands);
+    if (urgent || this.committer.reply || this.committer.questions.size > 0) this.flushSoon(0);
+    else this.flushSoon(RIDE_ALONG_MS);
+  }
+
+  private flushSoon(delayMs: number): void {
+    const flush = (): void => {
+      this.flushTimer?.cancel();
+      this.flushTimer = undefined;
+      this.committer.flush().catch((error: unknown) => this.abandon(error));
+    };
+    if (delayMs === 0) flush();
+    else this.flushTimer ??= this.timers.afterRealTime(delayMs, flush);
+  }
+
+  private async announceEffect(attempt: Attempt, outside: boolean): Promise<void> {
+    this.record(
+      { type: 'effect-started', task: attempt.task.key, ...(outside && { outside }), ...attempt.takeEvidence() },
+      true,
+    );
+    await this.committer.flush();
+  }
+
+  private carryOut(commands: readonly Command[]): void {
+    for (const command of commands) {
+      if (command.type === 'end' || command.type === 'skip') continue;
+      this.crew[command.type](command.task);
+      this.trackQuestion(command.task);
+    }
+  }
+
+  private trackQuestion(task: Task): void {
+    const { key, step, status, wait, deadline } = task;
+    if (status === 'waiting' && wait?.for === 'answer') {
+      this.asking.add(task);
+      this.committer.questions.set(key, {
+        ...wait.question,
+        nodeId: nodeNameOf(key),
+        nodeType: step.node.type,
+        deadline,
+      });
+    } else if (this.asking.delete(task)) {
+      this.committer.questions.set(key, undefined);
+    }
+  }
+
+  private receive(message: Message): void {
+    if (this.seen.has(message.id)) return;
+    this.seen.add(message.id);
+    this.committer.consumed.push(message.id);
+    switch (message.type) {
+      case 'cancel':
+      case 'fail':
+        return this.stop(message.type === 'cancel' ? 'cancelled' : 'failed', message.reason);
+      case 'pause':
+        return this.leave('paused');
+      case 'resume':
+        return this.resume();
+      case 'answer': {
+        const task = this.state.live.get(message.task);
+        if (task) this.crew.answer(task, message.answer, message.by);
+      }
+    }
+  }
+
+  private leave(how: 'paused' | 'yielded'): void {
+    this.leaving = how;
+    this.crew.hold();
+  }
+
+  private resume(): void {
+    if (this.leaving === 'paused') {
+      this.leaving = undefined;
+      this.crew.carryOn();
+    }
+    if (!this.state.ended || !resultOf(this.state).resumable) return;
+    this.record({ type: 'run-resumed', ...this.freshDeadline() });
+    this.armDeadline();
+  }
+
+  private stop(reason: StopReason, message: string): void {
+    if (!this.state.ended) this.record({ type: 'run-stopped', reason, message });
+  }
+
+  private get timeLimit(): number | undefined {
+    return this.job.program.workflow.settings?.timeoutSeconds;
+  }
+
+  private freshDeadline(): { deadline?: number } {
+    return this.timeLimit === undefined ? {} : { deadline: this.timers.now + this.timeLimit * 1_000 };
+  }
+
+  private armDeadline(): void {
+    this.deadlineTimer?.cancel();
+    if (this.state.deadline === undefined) return;
+    const expire = (): void => this.stop('failed', `the run timed out after ${this.timeLimit ?? 0} s`);
+    this.deadlineTimer = this.timers.limit(this.state.deadline, () => this.mailbox.post(expire));
+  }
+
+  private armTestTimeout(seconds: number, startedAt: number): void {
+    const expire = (): void =>
+      this.stop('test-timeout', `timed out after ${seconds} s, waiting for ${awaited(this.state)}`);
+    this.timers.afterRealTime(startedAt + seconds * 1_000 - Date.now(), () => this.mailbox.post(expire));
+  }
+}
+
+function awaited({ live }: RunState): string {
+  const names = [...live.values()]
+    .filter(({ status }) => status !== 'enclosing')
+    .map(({ key, wait }) => `${wait?.for === 'answer' ? 'an answer at ' : ''}${nodeNameOf(key)}`);
+  return [...new Set(names)].slice(0, 10).join(', ');
+}

@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { encode, own, type Json } from '@greenroom/workflow';
+import type { Entry } from '../machine/entry.js';
+import { stepsIn } from '../machine/program.js';
+import { nodeNameOf, type Task } from '../machine/state.js';
+import type { Mock, Script } from '../records/script.js';
+import type { HttpResponse } from './ports.js';
+
+/** Plays a test case's mocks and answers, and keeps its seal. */
+export class StandIns {
+  private readonly used = new Map<string, number>();
+
+  constructor(private readonly script: Script) {}
+
+  /** Counts what an earlier worker used, so that lists carry on where it stopped. */
+  recall(entry: Entry): void {
+    if (!('task' in entry)) return;
+    if (entry.mocked) this.nextMock(nodeNameOf(entry.task));
+    if (entry.scripted) this.nextAnswer(nodeNameOf(entry.task));
+  }
+
+  nextMock(name: string): Mock | undefined {
+    return this.next(`mock ${name}`, own(this.script.mocks, name));
+  }
+
+  nextAnswer(name: string): Json | undefined {
+    return this.next<Json>(`answer ${name}`, own(this.script.answers, name));
+  }
+
+  /** Naming a sub-workflow allows every node in it. */
+  mayReachOutside(name: string): boolean {
+    const { mocks, live = mocks === undefined } = this.script;
+    return Array.isArray(live) ? live.some((allowed) => isWithin(name, allowed)) : live;
+  }
+
+  /** Lists are used in item order, retries included, which only holds if the loop takes one item at a time. */
+  needsItemOrder({ key, step }: Task): boolean {
+    const lists = [this.script.mocks, this.script.answers]
+      .flatMap((byNode) => Object.entries<unknown>(byNode ?? {}))
+      .filter(([, given]) => Array.isArray(given) && given.length > 1);
+    if (!step.body || lists.length === 0) return false;
+    const workflow = nodeNameOf(key).slice(0, -step.id.length);
+    return stepsIn(step.body, true).some(({ id }) => lists.some(([name]) => isWithin(name, workflow + id)));
+  }
+
+  seedFor({ key, attempts }: Task): number | undefined {
+    const { seed } = this.script;
+    return seed === undefined
+      ? undefined
+      : createHash('sha256').update(`${seed} ${key} ${attempts}`).digest().readUInt32BE();
+  }
+
+  private next<T>(counter: string, given: T | T[] | undefined): T | undefined {
+    if (!Array.isArray(given)) return given;
+    const position = this.used.get(counter) ?? 0;
+    this.used.set(counter, position + 1);
+    return given[Math.min(position, given.length - 1)];
+  }
+}
+
+/** What would have come over the wire. A string body is text unless the mock's headers say otherwise. */
+export function responseOf({
+  status,
+  headers = {},
+  body,
+}: Extract<Mock, { response: unknown }>['response']): HttpResponse {
+  const text = typeof body === 'string' || body === undefined ? (body ?? '') : encode(body);
+  const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)] as const);
+  const type = typeof body === 'string' ? 'text/plain; charset=utf-8' : 'application/json';
+  return {
+    status,
+    headers: { ...(body !== undefined && { 'content-type': type }), ...Object.fromEntries(named) },
+    body: new TextEncoder().encode(text),
+  };
+}
+
+function isWithin(name: string, parent: string): boolean {
+  return name === parent || name.startsWith(`${parent}/`);
+}

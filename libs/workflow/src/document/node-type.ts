@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import type { TemplateRules } from '../templates/config-template.js';
+import type { Json, JsonObject } from '../values/json.js';
+import type { Location } from '../values/schemas.js';
+
+/** The part that a node plays in the graph. `exit` gives the run its output. */
+export type NodeRole = 'trigger' | 'step' | 'exit' | 'loop-start' | 'loop-end' | 'sub-workflow';
+
+export interface Port {
+  readonly name: string;
+  /** Leaving it without an edge is no reason for a warning. */
+  readonly optional?: boolean;
+}
+
+/** What a document may say about one type of node. The engine adds how it runs. */
+export interface NodeType<Config = unknown> extends TemplateRules {
+  readonly type: string;
+  readonly description: string;
+  readonly role: NodeRole;
+  /** The config once its templates are rendered. Validation passes over the places that a template fills. */
+  readonly config: z.ZodType<Config>;
+  readonly exampleOutput: Json;
+  /** The branches, of which a run takes one. Without them the node has one unnamed port. The config may be malformed. */
+  ports?(config: JsonObject): readonly Port[];
+  /** Where the config holds checks, so that validation can read their paths. The config may be malformed. */
+  checks?(config: JsonObject): readonly Location[];
+}
+
+/** Node types by name. */
+export type Catalog<Type extends NodeType = NodeType> = ReadonlyMap<string, Type>;

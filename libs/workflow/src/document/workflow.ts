@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.js';
+import { json, jsonObject, recordOf } from '../values/schemas.js';
+
+export const FORMAT_VERSION = 1;
+
+/** Every node has this port. Its edges deliver when the node fails. */
+export const ERROR_PORT = 'error';
+
+const RESERVED_IDS = [
+  'data',
+  'inputs',
+  'trigger',
+  'item',
+  'index',
+  'error',
+  'run',
+  'this',
+  'else',
+  'true',
+  'false',
+  'null',
+];
+
+const nodeIdSchema = z
+  .string()
+  .max(200)
+  .regex(/^[A-Za-z][A-Za-z0-9_-]*$/, 'must start with a letter, and hold only letters, digits, "_" and "-"')
+  .refine((id) => !RESERVED_IDS.includes(id), {
+    error: ({ input }) => `cannot be "${String(input)}", which is reserved`,
+  });
+
+/** YAML reads a bare `true` or `404` as a boolean or number; as a port it means the word. */
+export const portSchema = z
+  .union([z.string().min(1), z.boolean(), z.int()], {
+    error: ({ input }) => (input === undefined ? undefined : 'must be a name'),
+  })
+  .transform(String);
+
+const inputMappingSchema = z.union([z.string(), z.strictObject({ path: z.string(), default: json.optional() })], {
+  error: 'must be a path, or {path, default}',
+});
+
+const timeoutSchema = z.number().positive().max(LIMITS.timerSeconds);
+
+export const nodeSchema = z.strictObject({
+  id: nodeIdSchema,
+  type: z.string(),
+  label: z.string().max(200).optional(),
+  description: z.string().optional(),
+  position: z
+    .union([z.strictObject({ x: z.number(), y: z.number() }), z.tuple([z.number(), z.number()])], {
+      error: 'must be {x, y}',
+    })
+    .optional(),
+  inputs: recordOf(inputMappingSchema).optional(),
+  config: jsonObject.optional(),
+  continueOnError: z.boolean().optional(),
+  retry: z
+    .strictObject({
+      attempts: z.int().min(1).max(1_000).describe('Counts the first try'),
+      delayMs: z.number().min(0).optional().describe('Before the second try; 1000 by default'),
+      factor: z.number().positive().optional().describe('Multiplies the delay after each try; 1 by default'),
+    })
+    .optional(),
+  timeoutSeconds: timeoutSchema.optional().describe('An attempt that outlasts it fails'),
+  join: z.enum(['any', 'all']).optional(),
+});
+
+export const edgeSchema = z.strictObject({ from: z.string(), port: portSchema.optional(), to: z.string() });
+
+const settingsSchema = z.strictObject({
+  concurrency: z.int().positive().optional().describe('How many runs execute at once; 1 by default'),
+  timeoutSeconds: timeoutSchema.optional().describe('A run that outlasts it fails'),
+  failedItemPolicy: z.enum(['record', 'omit', 'stop']).optional(),
+  isolation: z.enum(['shared', 'dedicated']).optional(),
+});
+
+export const workflowSchema = z.strictObject({
+  version: z.literal(FORMAT_VERSION).optional(),
+  name: z.string().max(200).regex(/\S/, 'must not be empty'),
+  description: z.string().optional(),
+  settings: settingsSchema.optional(),
+  nodes: z.array(nodeSchema),
+  edges: z.array(edgeSchema).default([]),
+});
+
+export type Workflow = z.output<typeof workflowSchema>;
+export type WorkflowNode = z.output<typeof nodeSchema>;
+export type Edge = z.output<typeof edgeSchema>;
+export type Settings = z.output<typeof settingsSchema>;
+export type InputMapping = z.output<typeof inputMappingSchema>;

@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { deepEqual, isNumber, isObject, own, typeName, type Json } from '../values/json.js';
+import { forwardIssues, json, jsonObject, parseShape, type Location } from '../values/schemas.js';
+import { ExpressionError } from './expression-error.js';
+import { parsePath } from './path.js';
+import { compileRegex } from './regex.js';
+import type { Scope } from './scope.js';
+
+export const OPERATORS = [
+  'equals',
+  'notEquals',
+  'contains',
+  'exists',
+  'notExists',
+  'matches',
+  'gt',
+  'gte',
+  'lt',
+  'lte',
+] as const;
+export type Operator = (typeof OPERATORS)[number];
+
+export interface Comparison {
+  path: string;
+  operator: Operator;
+  value?: Json;
+}
+export type Check = Comparison | { all: Check[] } | { any: Check[] } | { not: Check };
+
+const comparisonSchema = z
+  .strictObject({ path: z.string().min(1), operator: z.enum(OPERATORS), value: json.optional() })
+  .superRefine(({ operator, value }, context) => {
+    const takesValue = operator !== 'exists' && operator !== 'notExists';
+    // `exists` with `value: false` would otherwise mean the opposite of what it seems to say.
+    const message = takesValue
+      ? value === undefined && `is required with ${operator}`
+      : value === false && `cannot be false with ${operator}: use exists or notExists alone`;
+    if (message) context.addIssue({ code: 'custom', path: ['value'], message });
+  });
+
+// A union would only say that no form fits. Choosing the form by its key names the field that is wrong.
+export const checkSchema = jsonObject
+  .superRefine((check, context) => {
+    if (!isObject(check)) return;
+    const [, form = comparisonSchema] = Object.entries(combinations).find(([key]) => key in check) ?? [];
+    forwardIssues(parseShape(form, check), context);
+  })
+  .describe('{path, operator, value}, {all: [checks]}, {any: [checks]} or {not: check}') as unknown as z.ZodType<
+  Check,
+  Check
+>;
+
+const combinations: Record<string, z.ZodType> = {
+  all: z.strictObject({ all: z.array(checkSchema) }),
+  any: z.strictObject({ any: z.array(checkSchema) }),
+  not: z.strictObject({ not: checkSchema }),
+};
+
+/** Evaluates left to right and stops once the result is known. Throws an ExpressionError for unlike types. */
+export function holds(check: Check, scope: Scope): boolean {
+  if ('all' in check) return check.all.every((part) => holds(part, scope));
+  if ('any' in check) return check.any.some((part) => holds(part, scope));
+  if ('not' in check) return !holds(check.not, scope);
+
+  const path = parsePath(check.path);
+  const actual = path.read(scope);
+  const { operator, value = null } = check;
+  if (operator === 'exists' || operator === 'notExists') {
+    const found = path.singular ? actual !== undefined : (actual as Json[]).length > 0;
+    return found === (operator === 'exists');
+  }
+  if (actual === undefined) return false;
+  switch (operator) {
+    case 'equals':
+      return deepEqual(actual, value);
+    case 'notEquals':
+      return !deepEqual(actual, value);
+    case 'contains':
+      return contains(actual, value);
+    case 'matches':
+      return typeof actual === 'string' && matcherOf(value).test(actual);
+    default:
+      return ordered(check, actual, value);
+  }
+}
+
+export function matcherOf(pattern: Json | undefined): ReturnType<typeof compileRegex> {
+  if (typeof pattern !== 'string') throw new ExpressionError('matches needs a regular expression as a string');
+  return compileRegex(pattern);
+}
+
+/** Every comparison in a check, with its place in it. Passes over parts that are malformed. */
+export function comparisonsIn(check: unknown, at: Location = []): { comparison: Comparison; location: Location }[] {
+  if (!isObject(check)) return [];
+  if (typeof check.path === 'string') return [{ comparison: check as unknown as Comparison, location: at }];
+  if ('not' in check) return comparisonsIn(check.not, [...at, 'not']);
+  const key = 'all' in check ? 'all' : 'any';
+  const parts = check[key];
+  return Array.isArray(parts) ? parts.flatMap((part, index) => comparisonsIn(part, [...at, key, index])) : [];
+}
+
+function contains(whole: Json, part: Json): boolean {
+  if (typeof whole === 'string') return typeof part === 'string' && whole.includes(part);
+  if (Array.isArray(whole)) return whole.some((element) => deepEqual(element, part));
+  if (!isObject(whole) || !isObject(part)) return false;
+  return Object.entries(part).every(([key, value]) => deepEqual(own(whole, key), value));
+}
+
+function ordered({ path, operator }: Comparison, left: Json, right: Json): boolean {
+  if (!(isNumber(left) && isNumber(right)) && !(typeof left === 'string' && typeof right === 'string')) {
+    throw new ExpressionError(
+      `${operator} needs two numbers or two strings, but got ${typeName(left)} ("${path}") and ${typeName(right)}`,
+    );
+  }
+  if (operator === 'gt') return left > right;
+  if (operator === 'gte') return left >= right;
+  return operator === 'lt' ? left < right : left <= right;
+}

@@ -1,0 +1,64 @@
+import p3, { type JSONPathQuery, type JSONValue } from 'json-p3';
+import { objectOf, type Json } from '../values/json.js';
+import { ExpressionError } from './expression-error.js';
+import { compileQuery } from './json-path-environment.js';
+import type { Path } from './path.js';
+import { SCOPE_NAMES, type Scope } from './scope.js';
+
+const MAX_MATCHES = 1_000_000;
+
+/** An RFC 9535 query over `{output: data, nodes: context}`. */
+export function parseJsonPath(text: string): Path {
+  const query = explained(text, () => compileQuery(text));
+  const singular = query.singularQuery();
+  const [first, second] = [0, 1].map((position) => nameAt(query, position));
+  const node = first === 'nodes' ? second : undefined;
+  if (first !== undefined && first !== 'output' && first !== 'nodes') {
+    return { text, singular, root: `$.${first}`, read: () => (singular ? undefined : []) };
+  }
+
+  // Listing the whole context is the slow part, so it is left out when the query cannot reach all of it.
+  const filtersFromRoot = text.lastIndexOf('$') > 0;
+  const nodesIn = (scope: Scope): Json => {
+    if (filtersFromRoot || (first !== 'output' && node === undefined)) return scope.context();
+    return node === undefined || SCOPE_NAMES.has(node) ? {} : objectOf([[node, scope.get(node)]]);
+  };
+
+  return {
+    text,
+    singular,
+    root: node !== undefined && SCOPE_NAMES.has(node) ? `$.nodes.${node}` : node,
+    read(scope) {
+      const document = objectOf([
+        ['output', scope.get('data')],
+        ['nodes', nodesIn(scope)],
+      ]);
+      const values = explained(text, () => matches(query, document));
+      return singular ? values[0] : values;
+    },
+  };
+}
+
+function matches(query: JSONPathQuery, document: Json): Json[] {
+  const values: Json[] = [];
+  for (const match of query.lazyQuery(document as JSONValue)) {
+    if (values.push(match.value as Json) > MAX_MATCHES) throw new Error(`it has more than ${MAX_MATCHES} matches`);
+  }
+  return values;
+}
+
+/** The one key that a segment selects, if that is all that it does. */
+function nameAt(query: JSONPathQuery, position: number): string | undefined {
+  const segment = query.segments[position];
+  if (segment?.selectors.length !== 1 || segment.toString().startsWith('..')) return undefined;
+  const [selector] = segment.selectors;
+  return selector instanceof p3.jsonpath.selectors.NameSelector ? selector.name : undefined;
+}
+
+function explained<T>(text: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw new ExpressionError(`bad JSONPath "${text}": ${(error as Error).message}`);
+  }
+}

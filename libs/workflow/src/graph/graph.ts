@@ -1,0 +1,92 @@
+import type { Edge } from '../document/workflow.js';
+
+/** The shape of a workflow: who leads to whom. Edges must name known nodes, and may form cycles. */
+export class Graph {
+  /** Each node after all that lead to it. Leaves out the nodes in or behind a cycle. */
+  readonly order: readonly string[];
+  private readonly outgoing = new Map<string, Edge[]>();
+  private readonly incoming = new Map<string, Edge[]>();
+  /** For each node in `order`, its own bit and those of its ancestors. */
+  private readonly lineage = new Map<string, { position: number; ancestors: Uint32Array }>();
+
+  constructor(
+    readonly ids: readonly string[],
+    edges: readonly Edge[],
+  ) {
+    for (const id of ids) {
+      this.outgoing.set(id, []);
+      this.incoming.set(id, []);
+    }
+    for (const edge of edges) {
+      this.outgoing.get(edge.from)?.push(edge);
+      this.incoming.get(edge.to)?.push(edge);
+    }
+    this.order = this.sort();
+    this.order.forEach((id, position) => this.lineage.set(id, { position, ancestors: this.ancestorsOf(id) }));
+  }
+
+  edgesFrom(id: string): readonly Edge[] {
+    return this.outgoing.get(id) ?? [];
+  }
+
+  edgesTo(id: string): readonly Edge[] {
+    return this.incoming.get(id) ?? [];
+  }
+
+  /** Takes constant time. False where either node is not in `order`. */
+  isUpstream(ancestor: string, of: string): boolean {
+    const position = this.lineage.get(ancestor)?.position;
+    if (position === undefined) return false;
+    return ((this.lineage.get(of)?.ancestors[position >>> 5] ?? 0) & (1 << position)) !== 0;
+  }
+
+  /** The given nodes and all that they lead to, never entering one that `avoid` names. */
+  reachableFrom(starts: readonly string[], avoid: (id: string) => boolean = () => false): Set<string> {
+    const reached = new Set(starts.filter((id) => !avoid(id)));
+    for (const id of reached) for (const { to } of this.edgesFrom(id)) if (!avoid(to)) reached.add(to);
+    return reached;
+  }
+
+  /** Cycles that share no node, each in the direction of its edges. */
+  cycles(): string[][] {
+    const seen = new Set(this.order);
+    return this.ids.flatMap((start) => {
+      // Every node that the sort left over has such a predecessor, so walking back must meet a node twice.
+      const walk: string[] = [];
+      let id: string | undefined = start;
+      while (id !== undefined && !seen.has(id)) {
+        seen.add(id);
+        walk.push(id);
+        id = this.edgesTo(id).find(({ from }) => !this.lineage.has(from))?.from;
+      }
+      const met = id === undefined ? -1 : walk.indexOf(id);
+      return met === -1 ? [] : [[...walk.slice(met, met + 1), ...walk.slice(met + 1).reverse()]];
+    });
+  }
+
+  private sort(): string[] {
+    const waiting = new Map(this.ids.map((id) => [id, this.edgesTo(id).length]));
+    const order = this.ids.filter((id) => waiting.get(id) === 0);
+    for (const id of order) {
+      for (const { to } of this.edgesFrom(id)) {
+        const left = (waiting.get(to) ?? 0) - 1;
+        waiting.set(to, left);
+        if (left === 0) order.push(to);
+      }
+    }
+    return order;
+  }
+
+  private ancestorsOf(id: string): Uint32Array {
+    const bits = new Uint32Array(Math.ceil(this.ids.length / 32));
+    const include = (word: number, index: number): void => {
+      bits[index] = (bits[index] ?? 0) | word;
+    };
+    for (const { from } of this.edgesTo(id)) {
+      const parent = this.lineage.get(from);
+      parent?.ancestors.forEach(include);
+      if (parent) include(1 << parent.position, parent.position >>> 5);
+    }
+    return bits;
+  }
+}

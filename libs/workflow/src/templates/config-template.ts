@@ -1,0 +1,51 @@
+import type { Scope } from '../expressions/scope.js';
+import { isObject, objectOf, type Json, type JsonObject } from '../values/json.js';
+import type { Location } from '../values/schemas.js';
+import { isTemplate, parseTemplate } from './parse.js';
+import { renderTemplate, type Escape } from './render.js';
+
+type Render = (scope: Scope) => Json;
+
+/** How a node type wants the strings of its config treated. */
+export interface TemplateRules {
+  /** Keys whose strings are not templates. */
+  readonly verbatim?: readonly string[];
+  /** For a key that holds one string, how values are written into it. Called once for each rendering. */
+  readonly escapes?: Readonly<Record<string, (source: string, config: JsonObject) => Escape | undefined>>;
+}
+
+/** Parses a config's templates once. The result renders the keys that hold any, and is absent if none does. */
+export function compileConfig(config: JsonObject, rules: TemplateRules): ((scope: Scope) => JsonObject) | undefined {
+  const renders = Object.entries(config).flatMap(([key, value]): [string, Render][] => {
+    if (rules.verbatim?.includes(key)) return [];
+    const escapeFor = rules.escapes?.[key];
+    if (escapeFor && typeof value === 'string' && isTemplate(value)) {
+      const template = parseTemplate(value);
+      return [[key, (scope) => renderTemplate(template, scope, escapeFor(value, config))]];
+    }
+    const render = compileValue(value);
+    return render ? [[key, render]] : [];
+  });
+  return renders.length > 0 ? (scope) => objectOf(renders.map(([key, render]) => [key, render(scope)])) : undefined;
+}
+
+/** Every template in a value, with its place. */
+export function templatesIn(value: Json, at: Location): { source: string; location: Location }[] {
+  if (typeof value === 'string') return isTemplate(value) ? [{ source: value, location: at }] : [];
+  if (Array.isArray(value)) return value.flatMap((part, index) => templatesIn(part, [...at, index]));
+  return isObject(value) ? Object.entries(value).flatMap(([key, part]) => templatesIn(part, [...at, key])) : [];
+}
+
+function compileValue(value: Json): Render | undefined {
+  if (typeof value === 'string') {
+    if (!isTemplate(value)) return undefined;
+    const template = parseTemplate(value);
+    return (scope) => renderTemplate(template, scope);
+  }
+  if (typeof value !== 'object' || value === null) return undefined;
+
+  const parts = Object.entries(value).map(([key, part]) => ({ key, part, render: compileValue(part) }));
+  if (!parts.some(({ render }) => render)) return undefined;
+  if (Array.isArray(value)) return (scope) => parts.map(({ part, render }) => (render ? render(scope) : part));
+  return (scope) => Object.fromEntries(parts.map(({ key, part, render }) => [key, render ? render(scope) : part]));
+}

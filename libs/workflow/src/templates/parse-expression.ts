@@ -1,0 +1,71 @@
+import { splitDotPath } from '../expressions/dot-path.js';
+import { ExpressionError } from '../expressions/expression-error.js';
+import { LIMITS } from '../limits.js';
+import { decode } from '../values/codec.js';
+import { HELPERS } from './helpers.js';
+import type { Expression, Reference } from './syntax.js';
+
+const TOKEN = /[()]|"(?:\\"|[^"])*"|'(?:\\'|[^'])*'|(?:\[[^\]]*\]|[^\s()"'[])+/g;
+const LOOP_VARIABLES = ['index', 'key', 'first', 'last', 'root'];
+
+/** Reads what stands in a tag: a value, or a helper's name and its arguments. */
+export function parseExpression(content: string): Expression {
+  const tokens = (content.match(TOKEN) ?? []).reverse();
+  const expression = readCall(tokens, 0);
+  if (tokens.length > 0) throw new ExpressionError(`"{{${content}}}" has a ")" with no "("`);
+  return expression;
+}
+
+/** Takes tokens from the end of the list, up to a closing parenthesis. */
+function readCall(tokens: string[], depth: number): Expression {
+  if (depth > LIMITS.nesting)
+    throw new ExpressionError(`helpers are nested deeper than the limit of ${LIMITS.nesting}`);
+  const name = tokens.at(-1) ?? '';
+  const terms: Expression[] = [];
+  while (tokens.length > 0 && tokens.at(-1) !== ')') terms.push(readTerm(tokens, depth));
+
+  const [first, ...args] = terms;
+  if (!first) throw new ExpressionError('a tag is empty');
+  if (args.length === 0) return first;
+  const helper = HELPERS.get(name);
+  if (!helper) throw new ExpressionError(`"${name}" is not a helper; those are ${[...HELPERS.keys()].join(', ')}`);
+  const [least, most] = helper.arity;
+  if (args.length < least || args.length > most) {
+    const count = least === most ? least : most === Infinity ? `${least} or more` : `${least} or ${most}`;
+    throw new ExpressionError(`${name} takes ${count} argument${most === 1 ? '' : 's'}, not ${args.length}`);
+  }
+  return { kind: 'call', helper: name, args };
+}
+
+function readTerm(tokens: string[], depth: number): Expression {
+  const token = tokens.pop() ?? '';
+  const [opening = ''] = token;
+  if (opening === '(') {
+    const inner = readCall(tokens, depth + 1);
+    if (tokens.pop() !== ')') throw new ExpressionError('a "(" is not closed');
+    return inner;
+  }
+  if (opening === '"' || opening === "'") {
+    return { kind: 'literal', value: token.slice(1, -1).replaceAll(`\\${opening}`, opening) };
+  }
+  if (/^(true|false|null|-?(0|[1-9]\d{0,300})(\.\d+)?)$/.test(token)) return { kind: 'literal', value: decode(token) };
+  return readReference(token);
+}
+
+function readReference(text: string): Reference {
+  const [prefix = '', at, parents = ''] = /^(@?)((?:\.\.\/)*)/.exec(text) ?? [];
+  const path = text.slice(prefix.length).replace(/^\.$/, 'this').replace(/^\.\//, 'this.');
+  if (/[!"#%&'*+,/;<=>\\^`|]/.test(path.replace(/\[[^\]]*\]/g, ''))) {
+    throw new ExpressionError(`"${text}" is not a path; a key with such characters goes in brackets, like data.[a/b]`);
+  }
+  const keys = splitDotPath(path);
+  const reference = { kind: 'reference', text, up: parents.length / 3 } as const;
+  if (at && !LOOP_VARIABLES.includes(keys[0])) {
+    throw new ExpressionError(`"${text}" is not one of ${LOOP_VARIABLES.map((name) => `@${name}`).join(', ')}`);
+  }
+  if (at && keys[0] === 'root') return { ...reference, base: 'name', up: Infinity, keys: keys.slice(1) };
+  if (at) return { ...reference, base: '@', keys };
+  return keys[0] === 'this'
+    ? { ...reference, base: 'this', keys: keys.slice(1) }
+    : { ...reference, base: 'name', keys };
+}

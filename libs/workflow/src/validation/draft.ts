@@ -1,0 +1,72 @@
+import type { Catalog, NodeType } from '../document/node-type.js';
+import { portSchema, type Edge } from '../document/workflow.js';
+import { Graph } from '../graph/graph.js';
+import { isObject, type Json, type JsonObject } from '../values/json.js';
+import type { Location } from '../values/schemas.js';
+import { problem, type Problem, type ProblemCode } from './problem.js';
+
+export interface DraftNode {
+  readonly id: string;
+  readonly typeName: Json | undefined;
+  readonly type: NodeType | undefined;
+  /** Absent where the document has something other than an object. */
+  readonly config: JsonObject | undefined;
+  readonly inputs: JsonObject;
+  readonly continueOnError: boolean;
+  readonly location: Location;
+}
+
+export interface DraftEdge extends Edge {
+  readonly location: Location;
+}
+
+/** As much of a workflow as can be read from a document that may be malformed, so that one fault hides no other. */
+export interface Draft {
+  readonly nodes: readonly DraftNode[];
+  /** The first node with each id. */
+  readonly byId: ReadonlyMap<string, DraftNode>;
+  readonly edges: readonly DraftEdge[];
+  readonly graph: Graph;
+  readonly acyclic: boolean;
+}
+
+export function readDraft(document: JsonObject, catalog: Catalog): Draft {
+  const nodes = objectsIn(document, 'nodes').flatMap(({ value, location }): DraftNode[] => {
+    const { id, type, config = {}, inputs, continueOnError } = value;
+    if (typeof id !== 'string') return [];
+    return [
+      {
+        id,
+        typeName: type,
+        type: typeof type === 'string' ? catalog.get(type) : undefined,
+        config: isObject(config) ? config : undefined,
+        inputs: isObject(inputs) ? inputs : {},
+        continueOnError: continueOnError === true,
+        location,
+      },
+    ];
+  });
+  const edges = objectsIn(document, 'edges').flatMap(({ value: { from, to, port }, location }): DraftEdge[] =>
+    typeof from === 'string' && typeof to === 'string'
+      ? [{ from, to, port: port === undefined ? undefined : portSchema.safeParse(port).data, location }]
+      : [],
+  );
+  const byId = new Map<string, DraftNode>();
+  for (const node of nodes) if (!byId.has(node.id)) byId.set(node.id, node);
+  const graph = new Graph(
+    [...byId.keys()],
+    edges.filter(({ from, to }) => byId.has(from) && byId.has(to)),
+  );
+  return { nodes, byId, edges, graph, acyclic: graph.order.length === byId.size };
+}
+
+/** A problem with a node, or with the part of it at `within`. */
+export function nodeProblem(code: ProblemCode, node: DraftNode, message: string, within: Location = []): Problem {
+  return problem(code, `${node.id}: ${message}`, [...node.location, ...within], node.id);
+}
+
+function objectsIn(document: JsonObject, key: string): { value: JsonObject; location: Location }[] {
+  const list = document[key];
+  if (!Array.isArray(list)) return [];
+  return list.flatMap((value, index) => (isObject(value) ? [{ value, location: [key, index] }] : []));
+}

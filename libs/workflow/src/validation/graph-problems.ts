@@ -1,0 +1,63 @@
+import { ERROR_PORT } from '../document/workflow.js';
+import { nodeProblem, type Draft, type DraftEdge, type DraftNode } from './draft.js';
+import { problem, type Problem } from './problem.js';
+
+export function graphProblems(draft: Draft): Problem[] {
+  const { nodes, byId, edges, graph } = draft;
+  const duplicates = nodes.filter((node) => byId.get(node.id) !== node);
+  return [
+    ...duplicates.map((node) => nodeProblem('duplicate_id', node, 'another node has this id', ['id'])),
+    ...edges.flatMap((edge) => edgeProblems(edge, draft)),
+    ...graph.cycles().map(([first = '', ...rest]) => {
+      const message = `the edges form a cycle: ${[first, ...rest, first].join(' → ')}; to repeat steps, use a loop-start`;
+      return problem('cycle', message, byId.get(first)?.location ?? [], first);
+    }),
+    ...reachProblems(draft),
+    ...[...byId.values()].flatMap((node) => danglingBranches(node, draft)),
+  ];
+}
+
+function edgeProblems({ from, to, port, location }: DraftEdge, { byId, acyclic }: Draft): Problem[] {
+  const problems = Object.entries({ from, to })
+    .filter(([, id]) => !byId.has(id))
+    .map(([end, id]) =>
+      problem('unknown_node', `the edge ${from} → ${to} names "${id}", which is not a node`, [...location, end]),
+    );
+
+  if (acyclic && byId.get(to)?.type?.role === 'trigger') {
+    problems.push(
+      problem('unknown_port', `${to}: a trigger takes no edge, but has one from ${from}`, [...location, 'to'], to),
+    );
+  }
+  const source = byId.get(from);
+  if (!source?.type || port === ERROR_PORT) return problems;
+  const branches = source.type.ports?.(source.config ?? {}).map(({ name }) => name);
+  if (branches ? port === undefined || !branches.includes(port) : port !== undefined) {
+    const fault = port === undefined ? `the edge to ${to} names no port` : `there is no port "${port}"`;
+    const advice = branches
+      ? `use one of ${[...branches, ERROR_PORT].join(', ')}`
+      : `leave the port out, or use ${ERROR_PORT}`;
+    problems.push(problem('unknown_port', `${from}: ${fault}; ${advice}`, [...location, 'port'], from));
+  }
+  return problems;
+}
+
+function reachProblems({ nodes, byId, graph }: Draft): Problem[] {
+  const triggers = nodes.filter(({ type }) => type?.role === 'trigger').map(({ id }) => id);
+  if (triggers.length === 0) {
+    return [problem('no_trigger', 'the workflow has no trigger; add one, such as a manual or webhook node', ['nodes'])];
+  }
+  const reached = graph.reachableFrom(triggers);
+  return [...byId.values()]
+    .filter(({ id }) => !reached.has(id))
+    .map((node) => nodeProblem('unconnected', node, 'no path leads to it from a trigger'));
+}
+
+function danglingBranches(node: DraftNode, { graph }: Draft): Problem[] {
+  const used = new Set(graph.edgesFrom(node.id).map(({ port }) => port));
+  return (node.type?.ports?.(node.config ?? {}) ?? [])
+    .filter(({ name, optional }) => !optional && !used.has(name))
+    .map(({ name }) =>
+      nodeProblem('dangling_branch', node, `the port "${name}" has no edge, so that branch ends here`),
+    );
+}

@@ -1,0 +1,114 @@
+import type { Catalog, NodeType } from '../document/node-type.js';
+import { comparisonsIn, matcherOf } from '../expressions/check.js';
+import { follow } from '../expressions/dot-path.js';
+import { ExpressionError } from '../expressions/expression-error.js';
+import { parsePath } from '../expressions/path.js';
+import { templatesIn } from '../templates/config-template.js';
+import { isTemplate, parseTemplate } from '../templates/parse.js';
+import { mentionsIn, type Mention } from '../templates/references.js';
+import { isObject, type Json, type JsonObject } from '../values/json.js';
+import { formatLocation, parseShape, shapeIssues, type Location } from '../values/schemas.js';
+import { nodeProblem, type DraftNode } from './draft.js';
+import type { Problem } from './problem.js';
+import type { Visibility } from './visibility.js';
+
+/** Something in a node that has to be parsed, and gives the names that it reads. */
+interface Parsable {
+  readonly location: Location;
+  parse(): Mention[];
+}
+
+export function nodeProblems(node: DraftNode, catalog: Catalog, visibility: Visibility): Problem[] {
+  const { type, typeName, config } = node;
+  if (!type) {
+    if (typeof typeName !== 'string') return [];
+    return [
+      nodeProblem(
+        'unknown_type',
+        node,
+        `"${typeName}" is not a node type; those are ${[...catalog.keys()].join(', ')}`,
+        ['type'],
+      ),
+    ];
+  }
+  if (!config) return [];
+  const expressions = [...inputPaths(node.inputs), ...templates(type, config), ...checks(type, config)];
+  return [
+    ...shapeProblems(node, type, config),
+    ...expressions.flatMap((expression) => expressionProblems(node, expression, visibility)),
+  ];
+}
+
+function shapeProblems(node: DraftNode, type: NodeType, config: JsonObject): Problem[] {
+  // What a template gives is checked when the node runs.
+  const issues = parseShape(type.config, config).error?.issues.filter((issue) => {
+    const value = follow(config, issue.path.map(String));
+    const filled = typeof value === 'string' && isTemplate(value);
+    return !filled || type.verbatim?.includes(String(issue.path[0]));
+  });
+  return shapeIssues(issues && { issues }, ['config']).map(({ message, location }) =>
+    nodeProblem('invalid_config', node, message, location),
+  );
+}
+
+function expressionProblems(node: DraftNode, expression: Parsable, visibility: Visibility): Problem[] {
+  const { location } = expression;
+  const place = formatLocation(location);
+  const isWhile = node.type?.role === 'loop-start' && location[1] === 'while';
+  const site = location[0] === 'inputs' ? 'inputs' : isWhile ? 'while' : 'config';
+  try {
+    const mentions = new Map(expression.parse().map(({ text, root }) => [text, root]));
+    return [...mentions].flatMap(([text, root]) => {
+      const fault = visibility(root, node.id, site);
+      return fault
+        ? [nodeProblem('unresolved_reference', node, `${place} reads "${text}", but ${fault}`, location)]
+        : [];
+    });
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    return [nodeProblem('invalid_config', node, `${place}: ${error.message}`, location)];
+  }
+}
+
+function pathAt(location: Location, text: string): Parsable {
+  return {
+    location,
+    parse() {
+      const { root } = parsePath(text);
+      return root === undefined ? [] : [{ text, root }];
+    },
+  };
+}
+
+function inputPaths(inputs: JsonObject): Parsable[] {
+  return Object.entries(inputs).flatMap(([name, mapping]) => {
+    const text = isObject(mapping) ? mapping.path : mapping;
+    return typeof text === 'string' ? [pathAt(['inputs', name], text)] : [];
+  });
+}
+
+function templates(type: NodeType, config: JsonObject): Parsable[] {
+  return Object.entries(config)
+    .filter(([key]) => !type.verbatim?.includes(key))
+    .flatMap(([key, value]) => templatesIn(value, ['config', key]))
+    .map(({ source, location }) => ({ location, parse: () => mentionsIn(parseTemplate(source)) }));
+}
+
+function checks(type: NodeType, config: JsonObject): Parsable[] {
+  const isFixed = (value: Json | undefined): boolean => typeof value !== 'string' || !isTemplate(value);
+  return (type.checks?.(config) ?? [])
+    .flatMap((at) => comparisonsIn(follow(config, at.map(String)), ['config', ...at]))
+    .flatMap(({ comparison: { path, operator, value }, location }) => {
+      const pattern: Parsable = {
+        location: [...location, 'value'],
+        parse() {
+          matcherOf(value);
+          return [];
+        },
+      };
+      return [
+        ...(path && isFixed(path) ? [pathAt([...location, 'path'], path)] : []),
+        ...(operator === 'matches' && value !== undefined && isFixed(value) ? [pattern] : []),
+      ];
+    });
+}

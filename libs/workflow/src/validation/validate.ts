@@ -1,0 +1,107 @@
+import type { Bundle, BundledWorkflow } from '../document/bundle.js';
+import type { Catalog } from '../document/node-type.js';
+import { FORMAT_VERSION, workflowSchema } from '../document/workflow.js';
+import { LIMITS } from '../limits.js';
+import { isObject, own, type Json, type JsonObject } from '../values/json.js';
+import { unfitValue } from '../values/measure.js';
+import { parseShape, shapeIssues } from '../values/schemas.js';
+import { nodeProblem, readDraft, type Draft, type DraftNode } from './draft.js';
+import { graphProblems } from './graph-problems.js';
+import { findLoops } from './loop-problems.js';
+import { nodeProblems } from './node-problems.js';
+import { isError, problem, summarizeErrors, type Problem, type Validation } from './problem.js';
+import { visibilityIn } from './visibility.js';
+
+/** Finds every problem of a bundle's first workflow. One in a workflow that it names is reported on the calling node. */
+export function validate(bundle: Bundle, catalog: Catalog): Validation {
+  const problems = new Validator(bundle, catalog).problemsOf(bundle[0], 0);
+  return { valid: !problems.some(isError), problems };
+}
+
+class Validator {
+  private readonly found = new Map<BundledWorkflow, Problem[]>();
+
+  constructor(
+    private readonly bundle: Bundle,
+    private readonly catalog: Catalog,
+  ) {}
+
+  problemsOf(workflow: BundledWorkflow, depth: number): Problem[] {
+    let problems = this.found.get(workflow);
+    if (!problems) {
+      this.found.set(workflow, []); // A workflow may call itself.
+      const unfit = unfitValue(workflow.document);
+      problems = unfit
+        ? [problem('invalid_document', `the document ${unfit}`, [])]
+        : this.check(workflow.document, workflow, depth);
+      this.found.set(workflow, problems);
+    }
+    return problems;
+  }
+
+  private check(document: Json, home: BundledWorkflow, depth: number): Problem[] {
+    if (!isObject(document))
+      return [problem('invalid_document', 'a workflow must be an object with a name, nodes and edges', [])];
+    const refusal = refuse(document);
+    if (refusal) return [refusal];
+
+    const draft = readDraft(document, this.catalog);
+    const { loops, problems: loopProblems } = findLoops(draft);
+    const visibility = visibilityIn(draft, draft.acyclic && loopProblems.length === 0 ? loops : undefined);
+    return [
+      ...shapeProblems(document, draft),
+      ...draft.nodes.flatMap((node) => [
+        ...nodeProblems(node, this.catalog, visibility),
+        ...(node.type?.role === 'sub-workflow' ? this.childProblems(node, home, depth + 1) : []),
+      ]),
+      ...graphProblems(draft),
+      ...loopProblems,
+    ];
+  }
+
+  private childProblems(node: DraftNode, home: BundledWorkflow, depth: number): Problem[] {
+    const at = ['config', 'workflow'];
+    const invalid = (message: string): Problem[] => [nodeProblem('invalid_config', node, message, at)];
+    const child = node.config?.workflow;
+    if (depth > LIMITS.subWorkflowDepth) {
+      return invalid(`sub-workflows are nested deeper than the limit of ${LIMITS.subWorkflowDepth}`);
+    }
+    if (isObject(child)) {
+      return this.check(child, home, depth).map(({ code, message, location, nodeId }) =>
+        problem(
+          code,
+          `in ${node.id}: ${message}`,
+          [...node.location, ...at, ...location],
+          nodeId ? `${node.id}/${nodeId}` : node.id,
+        ),
+      );
+    }
+    if (typeof child !== 'string') return [];
+
+    const link = own(home.children, child);
+    const named = typeof link === 'number' ? this.bundle[link] : undefined;
+    if (!named) return invalid(`${link === 'ambiguous' ? 'more than one' : 'no'} workflow is named "${child}"`);
+    const problems = this.problemsOf(named, depth);
+    return problems.some(isError) ? invalid(`the workflow "${child}" has errors: ${summarizeErrors(problems, 1)}`) : [];
+  }
+}
+
+/** A document that is not read any further: its rules are unknown, or it is too large to check quickly. */
+function refuse(document: JsonObject): Problem | undefined {
+  const { version } = document;
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    const message = `version ${version} is newer than this Greenroom, which reads version ${FORMAT_VERSION}`;
+    return problem('invalid_document', message, ['version']);
+  }
+  const key = (['nodes', 'edges'] as const).find(
+    (key) => Array.isArray(document[key]) && document[key].length > LIMITS[key],
+  );
+  return key && problem('invalid_document', `the workflow has more ${key} than the limit of ${LIMITS[key]}`, [key]);
+}
+
+function shapeProblems(document: JsonObject, { nodes }: Draft): Problem[] {
+  const ids = new Map(nodes.map(({ id, location }) => [location[1], id]));
+  return shapeIssues(parseShape(workflowSchema, document).error).map(({ message, location }) =>
+    problem('invalid_document', message, location, location[0] === 'nodes' ? ids.get(location[1]) : undefined),
+  );
+}

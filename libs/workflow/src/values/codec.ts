@@ -1,0 +1,80 @@
+import { isObject, narrowInteger, type Json } from './json.js';
+
+// The platform's JSON does the work. A large integer crosses it as a string behind this mark, which no user can know.
+const MARK = `bigint-${crypto.randomUUID()}:`;
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
+const MAY_BE_UNSAFE = /\d{16}/;
+const MAX_DIGITS = 1_000;
+
+/** Writes JSON text that holds no NUL and no lone surrogate, so it is safe in PostgreSQL `text` and in protobuf. */
+export function encode(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch (error) {
+    if ((error as Error).name !== 'TypeError') throw error;
+    const mark = (_key: string, part: unknown): unknown => (typeof part === 'bigint' ? MARK + String(part) : part);
+    return JSON.stringify(value, mark, indent).replace(MARKED, '$1');
+  }
+}
+
+/** Reads JSON text. Throws the platform's SyntaxError, with positions in the text as it was given. */
+export function decode(text: string): Json {
+  const plain = JSON.parse(text) as Json;
+  if (!MAY_BE_UNSAFE.test(text)) return plain;
+  const marked = markLargeIntegers(text);
+  return marked === undefined ? plain : reviveIntegers(JSON.parse(marked) as Json);
+}
+
+/** Reads text that `encode` wrote from a `T`. Not for users' input, which is checked against a schema. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
+export function decodeAs<T>(text: string): T {
+  return decode(text) as T;
+}
+
+/** A value for a message: compact JSON, cut short. */
+export function preview(value: unknown, length = 200): string {
+  if (value === undefined) return 'nothing';
+  const text = encode(value);
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+function markLargeIntegers(json: string): string | undefined {
+  const token = /"|-?\d[\d.eE+-]*/g;
+  let marked = '';
+  let copied = 0;
+  for (let match = token.exec(json); match; match = token.exec(json)) {
+    const [text] = match;
+    if (text === '"') {
+      token.lastIndex = endOfString(json, token.lastIndex);
+    } else if (/^-?\d{16,}$/.test(text) && !Number.isSafeInteger(Number(text))) {
+      if (text.length > MAX_DIGITS) throw new SyntaxError(`an integer has more than ${MAX_DIGITS} digits`);
+      marked += `${json.slice(copied, match.index)}"${MARK}${text}"`;
+      copied = token.lastIndex;
+    }
+  }
+  return copied === 0 ? undefined : marked + json.slice(copied);
+}
+
+function endOfString(json: string, from: number): number {
+  for (let quote = json.indexOf('"', from); ; quote = json.indexOf('"', quote + 1)) {
+    let before = quote - 1;
+    while (json[before] === '\\') before -= 1;
+    if ((quote - before) % 2 === 1) return quote + 1;
+  }
+}
+
+// Iterative, because nesting is only limited after the text has been read.
+function reviveIntegers(root: Json): Json {
+  const holder = { root };
+  const containers: Record<string, Json>[] = [holder];
+  for (let container = containers.pop(); container; container = containers.pop()) {
+    for (const [key, value] of Object.entries(container)) {
+      if (typeof value === 'string' && value.startsWith(MARK)) {
+        container[key] = narrowInteger(BigInt(value.slice(MARK.length)));
+      } else if (isObject(value) || Array.isArray(value)) {
+        containers.push(value as Record<string, Json>);
+      }
+    }
+  }
+  return holder.root;
+}

@@ -1,0 +1,52 @@
+import { LIMITS, MIB } from '../limits.js';
+import type { Json } from './json.js';
+
+interface Measure {
+  /** About the length of the value's JSON text, and never more. */
+  readonly size: number;
+  readonly depth: number;
+}
+
+// Values are never changed once made, so a large one that passes through many nodes is walked once.
+const measured = new WeakMap<object, Measure>();
+const WORTH_REMEMBERING = 1_024;
+
+class Unfit extends Error {}
+
+/** Says why a value cannot travel through a run, as the end of a sentence about it; or nothing if it can. */
+export function unfitValue(value: Json, maxBytes: number = LIMITS.valueBytes): string | undefined {
+  try {
+    const { size } = measure(value, LIMITS.nesting);
+    return size > maxBytes ? `is larger than the limit of ${maxBytes / MIB} MiB` : undefined;
+  } catch (error) {
+    if (error instanceof Unfit) return error.message;
+    throw error;
+  }
+}
+
+/** About the length of a value's JSON text, without writing it. */
+export function sizeOf(value: Json): number {
+  return measure(value, Infinity).size;
+}
+
+function measure(value: Json, room: number): Measure {
+  if (typeof value === 'string') return { size: value.length + 2, depth: 0 };
+  if (typeof value === 'number' && !Number.isFinite(value)) throw new Unfit('holds a number that JSON cannot carry');
+  if (typeof value !== 'object' || value === null) return { size: String(value).length, depth: 0 };
+
+  const known = measured.get(value);
+  if ((known?.depth ?? 1) > room) throw new Unfit(`is nested deeper than the limit of ${LIMITS.nesting} levels`);
+  if (known) return known;
+
+  let size = 1;
+  let depth = 0;
+  if (!Array.isArray(value)) for (const key of Object.keys(value)) size += key.length + 3;
+  for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    const inner = measure(part, room - 1);
+    size += inner.size + 1;
+    depth = Math.max(depth, inner.depth);
+  }
+  const result = { size, depth: depth + 1 };
+  if (size > WORTH_REMEMBERING) measured.set(value, result);
+  return result;
+}
