@@ -1,0 +1,23 @@
+import { basename } from 'node:path';
+import type { Context } from '../options.js';
+import { run } from '../system/run.js';
+import type { Source } from './cache.js';
+import type { Program } from './program.js';
+import { onPath } from './search.js';
+
+/** Makes an environment that holds the program, from conda-forge alone. */
+export function conda(program: Program, { env, signal }: Context): Source | undefined {
+  const manager = ['micromamba', 'mamba', 'conda'].map((name) => onPath(name, env)).find(Boolean);
+  if (!manager) return undefined;
+  return {
+    name: basename(manager),
+    async fetch(root, scratch) {
+      const channel = ['--override-channels', '--channel', 'conda-forge'];
+      await run(manager, ['create', '--yes', '--quiet', '--prefix', root, ...channel, program.condaSpec], {
+        // Its files would otherwise be links into the user's own package cache, and share their permissions.
+        env: { ...env, CONDA_PKGS_DIRS: scratch },
+        signal,
+      });
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { delimiter, join } from 'node:path';
+import type { Context } from '../options.js';
+import { LocalServerError, messageOf } from '../system/local-server-error.js';
+import { run } from '../system/run.js';
+import { apt } from './apt.js';
+import { Cache } from './cache.js';
+import { conda } from './conda.js';
+import type { Binary, Program } from './program.js';
+import { type Candidate, installedCandidates, unpackedCandidates } from './search.js';
+
+export interface Account {
+  uid: number;
+  gid: number;
+}
+
+/** Finds a copy of a program that runs under the account: an installed one, a cached one, or one fetched now. */
+export async function locate(program: Program, context: Context, account?: Account): Promise<Binary> {
+  const setbacks = new Set<string>();
+
+  async function firstUsable(candidates: Candidate[]): Promise<Binary | undefined> {
+    for (const { folder, libraries } of candidates) {
+      const binary = { folder, env: serverEnvironment(libraries, context.env) };
+      const fault = await faultOf(binary, program, account);
+      if (!fault) return binary;
+      setbacks.add(`${join(folder, program.command)} ${fault}`);
+    }
+    return undefined;
+  }
+
+  async function fromCache(): Promise<Binary | undefined> {
+    const sources = [apt, conda].flatMap((manager) => manager(program, context) ?? []);
+    if (sources.length === 0) setbacks.add('There is no apt-get, micromamba, mamba or conda to fetch it with');
+    try {
+      const cache = await Cache.open(program.command, context);
+      const open = (root: string): Promise<Binary | undefined> => firstUsable(unpackedCandidates(program, root));
+      return await cache.provide({ title: program.title, sources, open, onSetback: (text) => setbacks.add(text) });
+    } catch (error) {
+      context.signal.throwIfAborted();
+      setbacks.add(`The cache cannot be used (GREENROOM_CACHE_DIR moves it): ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  const binary = (await firstUsable(installedCandidates(program, context.env))) ?? (await fromCache());
+  if (binary) return binary;
+  const reasons = [...setbacks].map((setback) => `- ${setback}`);
+  throw new LocalServerError([`${program.title} is not available. ${program.advice}`, ...reasons].join('\n'));
+}
+
+/** Nothing else is passed on: the owner's secrets are no business of a server's, and its PG* settings would apply. */
+function serverEnvironment(libraries: string[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const libraryPath = [...libraries, env.LD_LIBRARY_PATH].filter(Boolean).join(delimiter);
+  return { PATH: env.PATH, LC_ALL: 'C', TZ: 'UTC', ...(libraryPath && { LD_LIBRARY_PATH: libraryPath }) };
+}
+
+async function faultOf({ folder, env }: Binary, program: Program, account?: Account): Promise<string | undefined> {
+  const versionOf = (command: string): Promise<string> =>
+    run(join(folder, command), ['--version'], { env, cwd: '/', timeout: 30_000, ...account });
+  let printed: string;
+  try {
+    [printed] = await Promise.all([versionOf(program.command), ...program.companions.map(versionOf)]);
+  } catch (error) {
+    return `does not run${account ? ` as user ${account.uid}` : ''}: ${messageOf(error)}`;
+  }
+  const version = program.versionPattern.exec(printed);
+  if (!version) return 'does not say its version';
+  const [major, minor] = [Number(version[1]), Number(version[2] ?? 0)];
+  const [oldestMajor, oldestMinor] = program.oldest;
+  if ((major - oldestMajor || minor - oldestMinor) < 0) return `is version ${major}.${minor}, which is too old`;
+  if (program.major && major !== program.major) return `is version ${major}.${minor}, not ${program.major}`;
+  return undefined;
+}

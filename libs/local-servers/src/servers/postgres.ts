@@ -1,0 +1,53 @@
+import { join, resolve } from 'node:path';
+import { contextOf, type StartOptions } from '../options.js';
+import { enter } from './postgres-account.js';
+import { openCluster, USER } from './postgres-cluster.js';
+import { ServerProcess } from './server-process.js';
+import { LocalServer, type ServerKind } from './server.js';
+
+const SETTINGS = {
+  listen_addresses: '127.0.0.1',
+  unix_socket_directories: '',
+  // A dozen services with pools of 8, three times over: test files run side by side.
+  max_connections: 300,
+  // It only slows short queries down, and a fetched PostgreSQL comes without the compiler.
+  jit: 'off',
+  // Readiness is read from the log.
+  lc_messages: 'C',
+  log_destination: 'stderr',
+  logging_collector: 'off',
+};
+
+const postgres: ServerKind = {
+  title: 'PostgreSQL',
+  readyLine: 'database system is ready to accept connections',
+  // Unlike SIGKILL, this takes the server's child processes too. The next start recovers from the write-ahead log.
+  crashSignal: 'SIGQUIT',
+  // The children of a server that was killed take a moment to notice.
+  busyLine: 'pre-existing shared memory block',
+
+  async prepare(folder, context) {
+    const { data, binary, account, password } = await openCluster(folder, context);
+    return {
+      url: (port) => `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`,
+      spawn(port, name) {
+        const settings = Object.entries({ ...SETTINGS, port, cluster_name: name });
+        return enter(data, account, (path, options) =>
+          ServerProcess.spawn(folder, {
+            ...options,
+            file: join(binary.folder, 'postgres'),
+            args: ['-D', path, ...settings.map(([key, value]) => `--${key}=${value}`)],
+            env: binary.env,
+          }),
+        );
+      },
+    };
+  },
+};
+
+/** Starts a private PostgreSQL, which keeps its data and password in the folder. */
+export async function startPostgres(folder: string, options: StartOptions = {}): Promise<LocalServer> {
+  const server = new LocalServer(postgres, resolve(folder), contextOf(options));
+  await server.start();
+  return server;
+}

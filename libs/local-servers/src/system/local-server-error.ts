@@ -1,0 +1,16 @@
+/** A failure whose message says all that a person needs: show it without a stack trace. */
+export class LocalServerError extends Error {
+  override readonly name = 'LocalServerError';
+
+  static joining(failures: unknown[]): LocalServerError {
+    return new LocalServerError(failures.map(messageOf).join('\n\n'), { cause: failures });
+  }
+}
+
+export const messageOf = (error: unknown): string => (error as Error).message;
+
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+/** The end of a program's output, which is where it says what went wrong, indented for quoting in a message. */
+export const lastLines = (output: string): string =>
+  output.trim().split('\n').slice(-6).join('\n').replace(/^/gm, '  ');

@@ -1,0 +1,25 @@
+import { connect, type NatsConnection } from 'nats';
+import pg from 'pg';
+
+/** Runs SQL on a connection of its own, and returns the rows. */
+export async function query(url: string, sql: string): Promise<Record<string, unknown>[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  try {
+    return (await client.query<Record<string, unknown>>(sql)).rows;
+  } finally {
+    await client.end();
+  }
+}
+
+/** Lends out a connection of its own. The NATS client ignores the credentials in a URL, so they are taken out for it. */
+export async function withNats<T>(url: string, use: (nats: NatsConnection) => Promise<T>): Promise<T> {
+  const { host, username, password } = new URL(url);
+  const [user, pass] = [decodeURIComponent(username), decodeURIComponent(password)];
+  const nats = await connect({ servers: host, ...(pass ? { user, pass } : user && { token: user }) });
+  try {
+    return await use(nats);
+  } finally {
+    await nats.close();
+  }
+}
