@@ -12,7 +12,7 @@ export * from './graph/graph.js';
 export * from './graph/loops.js';
 export * from './limits.js';
 export * from './templates/config-template.js';
-export { asText } from './templates/helpers.js';
+export { asText, urlencode } from './templates/helpers.js';
 export * from './templates/parse.js';
 export * from './templates/render.js';
 export * from './validation/problem.js';

@@ -63,7 +63,7 @@ function join(list: Json, separator: Json = ','): string {
   return texts.join(between);
 }
 
-function urlencode(value: Json): string {
+export function urlencode(value: Json): string {
   return encodeURIComponent(asText(value).replace(/\p{Surrogate}/gu, '\uFFFD'));
 }
 

@@ -24,10 +24,17 @@ export function forwardIssues(result: z.ZodSafeParseResult<unknown>, to: z.Refin
 }
 
 /** An object with the user's own keys, each of whose values fits `value`. */
-export function recordOf<T>(value: z.ZodType<T>): z.ZodType<Record<string, T>, Record<string, T>> {
+export function recordOf<T>(
+  value: z.ZodType<T>,
+  keys?: { pattern: RegExp; message: string },
+): z.ZodType<Record<string, T>, Record<string, T>> {
   return jsonObject.superRefine((object, context) => {
     if (!isObject(object)) return;
-    for (const [key, part] of Object.entries(object)) forwardIssues(parseShape(value, part), context, [key]);
+    for (const [key, part] of Object.entries(object)) {
+      if (keys?.pattern.test(key) === false)
+        context.addIssue({ code: 'custom', message: `has "${key}", which ${keys.message}` });
+      forwardIssues(parseShape(value, part), context, [key]);
+    }
   }) as unknown as z.ZodType<Record<string, T>, Record<string, T>>;
 }
 

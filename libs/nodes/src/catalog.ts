@@ -1,0 +1,46 @@
+import type { NodeCatalog, NodeDefinition } from '@greenroom/engine';
+import { functionNode } from './data/function.js';
+import { setFields } from './data/set-fields.js';
+import { writeFile } from './data/write-file.js';
+import { conditional } from './flow/conditional.js';
+import { exit } from './flow/exit.js';
+import { fail } from './flow/fail.js';
+import { loopEnd } from './flow/loop-end.js';
+import { loopStart } from './flow/loop-start.js';
+import { merge } from './flow/merge.js';
+import { parallelBranch } from './flow/parallel-branch.js';
+import { subWorkflow } from './flow/sub-workflow.js';
+import { switchCase } from './flow/switch-case.js';
+import { wait } from './flow/wait.js';
+import { httpRequest } from './http/http-request.js';
+import { webhookResponse } from './http/webhook-response.js';
+import { approval } from './people/approval.js';
+import { waitForInput } from './people/wait-for-input.js';
+import { manual } from './triggers/manual.js';
+import { restApi } from './triggers/rest-api.js';
+import { webhook } from './triggers/webhook.js';
+
+const definitions: readonly NodeDefinition[] = [
+  manual,
+  webhook,
+  restApi,
+  setFields,
+  functionNode,
+  conditional,
+  switchCase,
+  parallelBranch,
+  merge,
+  loopStart,
+  loopEnd,
+  wait,
+  fail,
+  httpRequest,
+  writeFile,
+  approval,
+  waitForInput,
+  subWorkflow,
+  webhookResponse,
+  exit,
+];
+
+export const catalog: NodeCatalog = new Map(definitions.map((definition) => [definition.type, definition]));

@@ -1,0 +1,50 @@
+import { defineNode } from '@greenroom/engine';
+import { z } from 'zod';
+import { argumentsFor, readsOf } from '../sandbox/reads.js';
+
+const codeSchema = z
+  .string()
+  .max(250_000)
+  .transform((source, context) => {
+    try {
+      return { source, reads: readsOf(source) };
+    } catch (error) {
+      context.addIssue({ code: 'custom', message: `has a syntax error: ${(error as Error).message}` });
+      return z.NEVER;
+    }
+  });
+
+export const functionNode = defineNode({
+  type: 'function',
+  description: [
+    'Runs JavaScript in a sandbox with fresh globals, and no `process`, `require`, timers, `Intl` or network. ' +
+      'Its output is what it returns or resolves to; `undefined` is no output. A throw fails the node with its message.',
+    'A call may take 10 s, or the `timeoutSeconds` of the node, and 64 MB beyond the room for its arguments. ' +
+      '`console` writes to the log of the run. The time zone is UTC.',
+    'Integers past 2^53 are BigInts. A `Date` in the result becomes ISO text, and an `Error` `{name, message}`. ' +
+      'A cycle, function, `NaN`, `Infinity`, `Map` or `Set` in it fails the node.',
+    'In a test the clock stands still, except that it starts to run after 10,000 readings so that a busy wait ends.',
+  ].join('\n\n'),
+  role: 'step',
+  timesItself: true,
+  config: z.strictObject({
+    code: codeSchema.describe('The body of an async function of `data`, `inputs`, `context`, `item` and `index`'),
+  }),
+  verbatim: ['code'],
+  exampleOutput: { score: 0.82 },
+  async run(call) {
+    const { source, reads } = call.config.code;
+    const output = await call.io.runCode(
+      {
+        code: source,
+        args: argumentsFor(reads, call.scope),
+        timeoutSeconds: call.timeoutSeconds,
+        now: call.virtualTime ? call.now : undefined,
+        seed: call.seed,
+        log: (level, message) => call.log(level, message),
+      },
+      call.signal,
+    );
+    return { output };
+  },
+});

@@ -1,0 +1,21 @@
+import { defineNode, NodeError } from '@greenroom/engine';
+import { isObject, jsonObject, preview } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const setFields = defineNode({
+  type: 'set-fields',
+  description: 'Builds an object from values and templates.',
+  role: 'step',
+  config: z.strictObject({
+    fields: jsonObject.describe('The output'),
+    keep: z.boolean().default(false).describe('Lays the fields over the top-level keys of `data`'),
+  }),
+  exampleOutput: { total: 2250 },
+  run(call) {
+    const { fields, keep } = call.config;
+    if (!keep) return { output: fields };
+    const kept = call.data ?? {};
+    if (!isObject(kept)) throw new NodeError(`keep needs data to be an object, not ${preview(kept, 60)}`);
+    return { output: { ...kept, ...fields } };
+  },
+});

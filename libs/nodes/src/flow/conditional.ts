@@ -1,0 +1,14 @@
+import { defineNode } from '@greenroom/engine';
+import { checkSchema, holds } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const conditional = defineNode({
+  type: 'conditional',
+  description: 'Passes `data` on through the port `true` or `false`.',
+  role: 'step',
+  config: z.strictObject({ when: checkSchema }),
+  exampleOutput: { weight: 5000 },
+  ports: () => [{ name: 'true' }, { name: 'false' }],
+  checks: () => [['when']],
+  run: ({ config, scope, data }) => ({ output: data, port: String(holds(config.when, scope)) }),
+});

@@ -1,0 +1,59 @@
+import { defineNode, NodeError } from '@greenroom/engine';
+import { checkSchema, holds, jsonArray, LIMITS } from '@greenroom/workflow';
+import { z } from 'zod';
+import { exactlyOneOf, rule } from '../config/fields.js';
+
+const DEFAULT_MAX_ITERATIONS = 100;
+
+export const loopStart = defineNode({
+  type: 'loop-start',
+  description:
+    'Runs the nodes up to its `loop-end` once for each of `items`, or `while` a check holds. ' +
+    'It has an output only inside the body.',
+  role: 'loop-start',
+  config: z
+    .strictObject({
+      items: jsonArray.optional().describe(`At most ${LIMITS.loopItems}`),
+      while: checkSchema.optional().describe('A check, made before each iteration'),
+      maxIterations: z
+        .int()
+        .min(1)
+        .max(LIMITS.loopItems)
+        .optional()
+        .describe(
+          `With \`while\`: the node fails if the check still holds after this many; ${DEFAULT_MAX_ITERATIONS} by default`,
+        ),
+      mode: z
+        .enum(['sequential', 'map', 'distributed'])
+        .default('sequential')
+        .describe('With `items`. `distributed` runs as `map` does, on the worker of the run'),
+      concurrency: z.int().min(1).default(10).describe('How many items run at once, unless `sequential`'),
+    })
+    .check(
+      exactlyOneOf('items', 'while'),
+      rule(
+        ({ items, mode }) => items !== undefined || (mode !== 'map' && mode !== 'distributed'),
+        'needs items for that mode: a while loop is sequential',
+      ),
+      rule(
+        (config) => config.while !== undefined || config.maxIterations === undefined,
+        'has maxIterations, which is only for a while loop',
+      ),
+    ),
+  exampleOutput: { item: { id: 7 }, index: 0 },
+  checks: () => [['while']],
+  run({ config, scope }) {
+    const { items = [], while: check, maxIterations = DEFAULT_MAX_ITERATIONS, mode, concurrency } = config;
+    if (!check) {
+      if (items.length > LIMITS.loopItems) {
+        throw new NodeError(`${items.length} items are more than the limit of ${LIMITS.loopItems}`);
+      }
+      return { items, concurrency: mode === 'sequential' ? 1 : concurrency };
+    }
+    const proceed = holds(check, scope);
+    if (proceed && Number(scope.get('index')) >= maxIterations) {
+      throw new NodeError(`reached maxIterations (${maxIterations}) with the check still true`);
+    }
+    return { proceed };
+  },
+});

@@ -1,0 +1,11 @@
+import { defineNode } from '@greenroom/engine';
+import { z } from 'zod';
+
+export const merge = defineNode({
+  type: 'merge',
+  description: 'Joins branches. Its output holds those that delivered by node id, even if only one did.',
+  role: 'step',
+  config: z.strictObject({}),
+  exampleOutput: { stock: { left: 4 }, price: { total: 2250 } },
+  run: ({ delivered }) => ({ output: delivered }),
+});

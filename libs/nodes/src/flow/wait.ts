@@ -1,0 +1,29 @@
+import { defineNode, NodeError, parseInstant } from '@greenroom/engine';
+import { LIMITS } from '@greenroom/workflow';
+import { z } from 'zod';
+import { exactlyOneOf } from '../config/fields.js';
+
+export const wait = defineNode({
+  type: 'wait',
+  description: 'Passes `data` on after some `seconds`, or once it is `until`. In a test the clock jumps there.',
+  role: 'step',
+  config: z
+    .strictObject({
+      seconds: z.number().min(0).max(LIMITS.timerSeconds).optional().describe('May have a fraction'),
+      until: z
+        .string()
+        .transform(parseInstant)
+        .refine((instant) => instant !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
+        .optional()
+        .describe('ISO 8601, in UTC unless it has an offset. A time in the past is no wait'),
+    })
+    .check(exactlyOneOf('seconds', 'until')),
+  exampleOutput: { orderId: 7 },
+  run({ config: { seconds = 0, until }, now }) {
+    const delayMs = until === undefined ? Math.round(seconds * 1_000) : Math.max(0, until - now);
+    if (delayMs > LIMITS.timerSeconds * 1_000) {
+      throw new NodeError(`until is further off than the limit of ${LIMITS.timerSeconds} seconds`);
+    }
+    return { sleepUntil: now + delayMs };
+  },
+});

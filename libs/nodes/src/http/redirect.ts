@@ -1,0 +1,23 @@
+import { NodeError, type HttpRequest } from '@greenroom/engine';
+
+export const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+
+/** Any other header may be a credential, such as `X-Api-Key`. */
+const HARMLESS = /^(accept(-.*)?|content-.*|idempotency-key|range|user-agent)$/;
+
+/** The request that a redirect asks for, by the rules that browsers follow. */
+export function redirected(request: HttpRequest, status: number, location: string): HttpRequest {
+  const url = URL.parse(location, request.url);
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new NodeError('it redirects to something other than an http or https URL', { permanent: true });
+  }
+  const { method } = request;
+  const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
+  const sameOrigin = url.origin === new URL(request.url).origin;
+  const headers = Object.fromEntries(
+    Object.entries(request.headers).filter(
+      ([name]) => (sameOrigin || HARMLESS.test(name)) && !(becomesGet && name.startsWith('content-')),
+    ),
+  );
+  return becomesGet ? { method: 'GET', url: url.href, headers } : { ...request, url: url.href, headers };
+}

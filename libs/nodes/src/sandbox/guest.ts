@@ -1,0 +1,106 @@
+import type { LogLevel } from '@greenroom/engine';
+
+/** What the guest can tell its host. Text other than a result is sent as JSON, which carries NUL and lone surrogates. */
+export type Tell = (kind: LogLevel | 'returned' | 'failed', json?: string) => void;
+
+/** As JSON. A BigInt is a string behind the mark. */
+export interface GuestOrder {
+  readonly source: string;
+  /** Boxed, because an array cannot hold an absent one. */
+  readonly args: { value?: unknown }[];
+  readonly random: [number, number, number, number];
+}
+
+/**
+ * Runs inside QuickJS, from its source text, so it can use nothing else in this file.
+ * It sets up the globals, and returns the function that carries out one order.
+ */
+export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boolean) => Promise<void> {
+  // One more than a run's log keeps, so that it can say that something was cut.
+  const MAX_LINES = 1_001;
+  const MAX_LINE_LENGTH = 8_001;
+  const { parse, stringify } = JSON;
+  const { getPrototypeOf, prototype: plain } = Object;
+  const evaluate = eval;
+
+  const tagOf = (value: unknown): string => plain.toString.call(value).slice('[object '.length, -1);
+
+  function forResult(key: string, value: unknown): unknown {
+    let kind: string = typeof value;
+    if (kind === 'string' || kind === 'boolean' || value === undefined || value === null) return value;
+    if (typeof value === 'bigint') return mark + String(value);
+    if (typeof value === 'number') {
+      if (Number.isFinite(value)) return value;
+      kind = String(value);
+    } else if (kind === 'object') {
+      if (getPrototypeOf(value) === plain || Array.isArray(value)) return value;
+      if (value instanceof Error) return { name: value.name, message: value.message };
+      if (tagOf(value) === 'Object') return value;
+      kind = `a ${tagOf(value)}`;
+    } else {
+      kind = `a ${kind}`;
+    }
+    throw new Error(`the result ${key === '' ? `is ${kind}` : `holds ${kind} at "${key}"`}, which JSON cannot carry`);
+  }
+
+  function forLog(_key: string, value: unknown): unknown {
+    if (value instanceof Map || value instanceof Set) return [...value];
+    const isPlain = typeof value === 'object' || typeof value === 'boolean' || Number.isFinite(value);
+    return isPlain && !(value instanceof Error || value instanceof RegExp) ? value : String(value);
+  }
+
+  function show(value: unknown): string {
+    try {
+      const shown = forLog('', value);
+      if (shown instanceof Date) return shown.toISOString();
+      return typeof shown === 'string' ? shown : stringify(shown, forLog);
+    } catch {
+      return `[${tagOf(value)} that cannot be shown]`;
+    }
+  }
+
+  let lines = 0;
+  const writer =
+    (level: LogLevel) =>
+    (...values: unknown[]): void => {
+      if ((lines += 1) > MAX_LINES) return;
+      const [first = '', ...rest] = values.map(show);
+      const filled = first.replace(/%[sdifjoO]/g, (slot) => rest.shift() ?? slot);
+      tell(level, stringify([filled, ...rest].join(' ').slice(0, MAX_LINE_LENGTH)));
+    };
+  const [debug, info, warn, error] = (['debug', 'info', 'warn', 'error'] as const).map(writer);
+  Object.assign(globalThis, { console: { debug, trace: debug, log: info, info, dir: info, table: info, warn, error } });
+
+  /** sfc32. QuickJS's own generator cannot be seeded, and would start from the same state in every call. */
+  function seedRandom([a, b, c, d]: GuestOrder['random']): void {
+    const next = (): number => {
+      const result = (a + b + d) | 0;
+      d = (d + 1) | 0;
+      a = b ^ (b >>> 9);
+      b = (c + (c << 3)) | 0;
+      c = (((c << 21) | (c >>> 11)) + result) | 0;
+      return result >>> 0;
+    };
+    Math.random = () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53;
+  }
+
+  const revive = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' && value.startsWith(mark) ? BigInt(value.slice(mark.length)) : value;
+
+  return async (order, hasBigInts) => {
+    let returned = false;
+    try {
+      const { source, args, random } = parse(order, hasBigInts ? revive : undefined) as GuestOrder;
+      seedRandom(random);
+      const run = evaluate(source) as (...args: unknown[]) => Promise<unknown>;
+      const result = await run(...args.map(({ value }) => value));
+      returned = true;
+      tell('returned', stringify(result, forResult));
+    } catch (thrown) {
+      const { message } = (thrown ?? {}) as { message?: unknown };
+      const isCycle = returned && message === 'circular reference';
+      const text = typeof message === 'string' ? message : show(thrown);
+      tell('failed', stringify(isCycle ? 'the result is circular, which JSON cannot carry' : text));
+    }
+  };
+}

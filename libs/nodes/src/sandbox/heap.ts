@@ -1,0 +1,54 @@
+const PAGE_BYTES = 65_536;
+/** What this build of QuickJS starts with. */
+const INITIAL_BYTES = 16 * 2 ** 20;
+const MAX_BYTES = 2 ** 31;
+/** This build lays out its static data, then a stack of this size, then the heap. */
+const STACK_BYTES = 5 * 2 ** 20;
+
+interface Memory {
+  readonly buffer: ArrayBuffer;
+  grow(pages: number): number;
+}
+declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => Memory };
+
+/** The memory of one QuickJS instance. QuickJS's own limit misses many allocations, so growth is refused here. */
+export class Heap {
+  readonly memory = new WebAssembly.Memory({ initial: INITIAL_BYTES / PAGE_BYTES, maximum: MAX_BYTES / PAGE_BYTES });
+  /** The last request for more memory was refused. */
+  exhausted = false;
+  private limit = INITIAL_BYTES;
+  private saved: { at: number; bytes: Uint8Array }[] = [];
+  private end = 0;
+
+  constructor() {
+    const grow = this.memory.grow.bind(this.memory);
+    this.memory.grow = (pages) => {
+      this.exhausted = this.memory.buffer.byteLength + pages * PAGE_BYTES > this.limit;
+      if (this.exhausted) throw new RangeError('out of memory');
+      return grow(pages);
+    };
+  }
+
+  /** WebAssembly memory never shrinks. */
+  get hasGrown(): boolean {
+    return this.memory.buffer.byteLength > INITIAL_BYTES;
+  }
+
+  /** Remembers the whole state of an idle instance whose heap lies between the two addresses. */
+  save(start: number, end: number): void {
+    const copy = (at: number, to: number): { at: number; bytes: Uint8Array } => ({
+      at,
+      bytes: new Uint8Array(this.memory.buffer.slice(at, to)),
+    });
+    // The allocator keeps a header just below the addresses that it gives out.
+    this.saved = [copy(0, start - STACK_BYTES), copy(start - PAGE_BYTES / 16, end)];
+    this.end = end;
+  }
+
+  /** Goes back to the saved state, which takes a fraction of the time that a new context does. */
+  restore(room: number): void {
+    const view = new Uint8Array(this.memory.buffer);
+    for (const { at, bytes } of this.saved) view.set(bytes, at);
+    this.limit = this.end + room;
+  }
+}

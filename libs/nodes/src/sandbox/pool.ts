@@ -1,0 +1,121 @@
+import { availableParallelism } from 'node:os';
+import type { CodeJob } from '@greenroom/engine';
+import type { Json } from '@greenroom/workflow';
+import { SandboxThread } from './thread.js';
+
+const USUAL_THREADS = Math.min(availableParallelism(), 4);
+const MAX_THREADS = 16;
+/** A job that has run for this long no longer counts towards the usual number, so those behind it get a new thread. */
+const SLOW_MS = 100;
+const RETIRE_AFTER_MS = 60_000;
+
+interface Waiting {
+  start(thread: SandboxThread): void;
+  fail(error: Error): void;
+}
+
+/** Shares a few sandbox threads between jobs, first come first served. */
+export class SandboxPool {
+  private readonly threads = new Set<SandboxThread>();
+  private readonly idle: { thread: SandboxThread; retirement: NodeJS.Timeout }[] = [];
+  private readonly queue = new Set<Waiting>();
+  private starting = 0;
+  private slow = 0;
+  private closed = false;
+
+  constructor(private readonly memoryMb: number) {}
+
+  async run(job: CodeJob, signal: AbortSignal): Promise<Json | undefined> {
+    if (this.closed) throw new Error('the sandbox is closed');
+    signal.throwIfAborted();
+    const thread = this.takeIdle() ?? (await this.turn(signal));
+    let slow = 0;
+    const watch = setTimeout(() => {
+      this.slow += slow = 1;
+      this.grow();
+    }, SLOW_MS);
+    try {
+      signal.throwIfAborted();
+      return await thread.run(job, signal);
+    } finally {
+      clearTimeout(watch);
+      this.slow -= slow;
+      this.release(thread);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const waiting of this.queue) waiting.fail(new Error('the sandbox is closed'));
+    await Promise.all([...this.threads].map((thread) => thread.end('the sandbox is closed')));
+  }
+
+  /** The thread that was used last, so that the others can retire. */
+  private takeIdle(): SandboxThread | undefined {
+    const { thread, retirement } = this.idle.pop() ?? {};
+    clearTimeout(retirement);
+    if (!thread || thread.isAlive) return thread;
+    this.threads.delete(thread);
+    return this.takeIdle();
+  }
+
+  private turn(signal: AbortSignal): Promise<SandboxThread> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        this.queue.delete(waiting);
+        signal.removeEventListener('abort', cancel);
+      };
+      const cancel = (): void => waiting.fail(new Error('cancelled'));
+      const waiting: Waiting = {
+        start(thread) {
+          leave();
+          resolve(thread);
+        },
+        fail(error) {
+          leave();
+          reject(error);
+        },
+      };
+      signal.addEventListener('abort', cancel);
+      this.queue.add(waiting);
+      this.grow();
+    });
+  }
+
+  private grow(): void {
+    while (this.starting < this.queue.size && this.threads.size < Math.min(USUAL_THREADS + this.slow, MAX_THREADS)) {
+      const thread = new SandboxThread({ memoryMb: this.memoryMb });
+      this.threads.add(thread);
+      this.starting += 1;
+      void thread.ready
+        .catch((error: unknown) => this.next?.fail(error as Error))
+        .then(() => {
+          this.starting -= 1;
+          this.release(thread);
+        });
+    }
+  }
+
+  private get next(): Waiting | undefined {
+    return this.queue.values().next().value;
+  }
+
+  private release(thread: SandboxThread): void {
+    if (!thread.isAlive) {
+      this.threads.delete(thread);
+      this.grow();
+    } else if (this.next) {
+      this.next.start(thread);
+    } else {
+      const retirement = setTimeout(() => this.retireOldest(), RETIRE_AFTER_MS).unref();
+      this.idle.push({ thread, retirement });
+    }
+  }
+
+  private retireOldest(): void {
+    const thread = this.idle.shift()?.thread;
+    if (!thread) return;
+    this.threads.delete(thread);
+    void thread.end('the sandbox is idle');
+  }
+}

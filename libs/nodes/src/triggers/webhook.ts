@@ -1,0 +1,3 @@
+import { defineHttpTrigger } from './http-trigger.js';
+
+export const webhook = defineHttpTrigger('webhook', 'Starts a run when another system sends an event over HTTP.');

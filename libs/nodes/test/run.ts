@@ -1,0 +1,53 @@
+import { compile, runInMemory } from '@greenroom/engine';
+import { bundleOf, validate } from '@greenroom/workflow';
+import { catalog, createIo } from '../src/index.js';
+
+const io = createIo({ allowHosts: 'any' });
+afterAll(() => io.close());
+
+/** A workflow with the trigger `t`. `edges` reads `t>a>b c.true>d`; by default the nodes form a chain. */
+export function workflowOf(nodes, edges = ['t', ...nodes.map(({ id }) => id)].join('>')) {
+  return {
+    name: 'Test',
+    nodes: [{ id: 't', type: 'manual' }, ...nodes],
+    edges: edges.split(' ').flatMap((chain) => {
+      const stops = chain.split('>').map((stop) => stop.split('.'));
+      return stops.slice(1).map(([to], at) => {
+        const [from, port] = stops[at];
+        return { from, to, ...(port && { port }) };
+      });
+    }),
+  };
+}
+
+export function errorsOf(document) {
+  const { problems } = validate(bundleOf(document), catalog);
+  return problems.filter(({ severity }) => severity === 'error');
+}
+
+/** What validation says about one node's config. */
+export function configFaults(type, config) {
+  return errorsOf(workflowOf([{ id: 'n', type, config }]))
+    .filter(({ code }) => code === 'invalid_config')
+    .map(({ message }) => message.replace(/^n: /, ''));
+}
+
+/** Validates a workflow and runs it as a test case, which the other options describe. */
+export async function run(document, { input = {}, ...script } = {}) {
+  expect(errorsOf(document)).toEqual([]);
+  const files = [];
+  const replies = [];
+  const saveFile = async (file, bytes) => void files.push({ ...file, text: Buffer.from(bytes).toString() });
+  const { execution, spans, logs } = await runInMemory(
+    { kind: 'test', program: compile(bundleOf(document), catalog), trigger: 't', input, script },
+    { catalog, io: { ...io, saveFile } },
+    ({ reply }) => reply && replies.push(reply),
+  );
+  return { ...execution, spans, logs: logs.filter(({ event }) => event === 'log'), files, replies };
+}
+
+/** Runs one node, `n`, behind the trigger. `error` is the node's own. */
+export async function runNode(type, config, { node = {}, ...options } = {}) {
+  const result = await run(workflowOf([{ id: 'n', type, config, ...node }]), options);
+  return { ...result, ...result.nodes.n, error: result.nodes.n.error };
+}
