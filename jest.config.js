@@ -6,7 +6,7 @@ const { jsc } = JSON.parse(readFileSync(new URL('.swcrc', import.meta.url), 'utf
 const needServers = ['services', 'e2e', 'libs/platform', 'libs/runs', 'libs/serve', 'libs/local-servers'];
 
 const project = {
-  roots: ['libs', 'services', 'e2e'],
+  roots: ['libs', 'services', 'e2e', 'scripts'],
   modulePathIgnorePatterns: ['<rootDir>/(libs|services)/[^/]+/dist'],
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { swcrc: false, jsc }] },

@@ -1,0 +1,28 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+const cleanUps: (() => unknown)[] = [];
+
+afterAll(async () => {
+  for (const cleanUp of cleanUps.reverse()) await cleanUp();
+});
+
+/** A new folder that only this user can enter. */
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'greenroom-scratch-'));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function stoppedAfterwards<T extends { stop(): unknown }>(starting: T | Promise<T>): Promise<T> {
+  const started = await starting;
+  cleanUps.push(() => started.stop());
+  return started;
+}
+
+export function writeScript(file: string, body: string): string {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  return dirname(file);
+}
