@@ -17,7 +17,7 @@ const walls = [
     onlyDependOnLibsWithTags: layers('pure', 'offline', 'host'),
     bannedExternalImports: frameworks,
   },
-  { sourceTag: 'layer:server', onlyDependOnLibsWithTags: layers('pure', 'server') },
+  { sourceTag: 'layer:server', onlyDependOnLibsWithTags: layers('pure', 'offline', 'server') },
   { sourceTag: 'layer:service', onlyDependOnLibsWithTags: layers('pure', 'offline', 'server') },
   { sourceTag: 'layer:host', onlyDependOnLibsWithTags: layers('server', 'service') },
 ];

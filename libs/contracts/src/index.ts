@@ -1,1 +1,6 @@
-export {};
+export * as bus from './generated/greenroom/bus/v1/bus.js';
+export * as health from './generated/greenroom/health/v1/health.js';
+export * as registry from './generated/greenroom/registry/v1/registry.js';
+export * as scheduler from './generated/greenroom/scheduler/v1/scheduler.js';
+export * as traces from './generated/greenroom/traces/v1/traces.js';
+export * from './topics.js';

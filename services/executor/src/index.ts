@@ -1,1 +1,10 @@
-export {};
+import type { ServiceDefinition } from '@greenroom/platform';
+import { executorConfig } from './executor.config.js';
+import { ExecutorModule } from './executor.module.js';
+
+export const executor: ServiceDefinition = {
+  name: 'executor',
+  module: ExecutorModule,
+  config: executorConfig,
+  needs: ['scheduler'],
+};

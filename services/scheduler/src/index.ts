@@ -1,1 +1,13 @@
-export {};
+import { scheduler as contract } from '@greenroom/contracts';
+import type { ServiceDefinition } from '@greenroom/platform';
+import { schedulerConfig } from './scheduler.config.js';
+import { SchedulerModule } from './scheduler.module.js';
+import { Initial1798700000000 } from './storage/initial.migration.js';
+
+export const scheduler: ServiceDefinition = {
+  name: 'scheduler',
+  module: SchedulerModule,
+  config: schedulerConfig,
+  storage: { schema: 'scheduler', migrations: [Initial1798700000000] },
+  rpc: contract.SchedulerServiceService,
+};

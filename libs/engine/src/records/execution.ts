@@ -34,6 +34,11 @@ export const executionSummarySchema = z.object({
   workflowName: z.string(),
   version: z.int().nullable().describe('Null for a draft'),
   trigger: z.string().describe('The id of the trigger that fired'),
+  triggerType: z.string(),
+  startedBy: z.string().nullable(),
+  pendingReason: z.string().nullable().describe('Why a pending run has not started'),
+  submissionRetries: z.int().describe('How many times it had to be handed to the executors again'),
+  recoveries: z.int().describe('How many times it lost its worker'),
   createdAt: z.iso.datetime(),
   startedAt: z.iso.datetime().nullable(),
   endedAt: z.iso.datetime().nullable(),
@@ -43,11 +48,26 @@ export const executionSummarySchema = z.object({
   cost: z.number(),
 });
 
+/** A question that waits for a person. */
+export const waitSchema = z.object({
+  executionId: z.string(),
+  nodeId: z.string().describe('child/node for a node in a sub-workflow'),
+  nodeType: z.string(),
+  task: z
+    .string()
+    .describe('The node with its iterations, such as each[3]/approve. An answer can name it as its nodeId'),
+  message: z.string().optional(),
+  schema: json.optional().describe('The JSON Schema that an answer must fit'),
+  since: z.iso.datetime(),
+  deadline: z.iso.datetime().nullable(),
+});
+
 export const executionSchema = executionSummarySchema.extend({
   triggerInputs: json.describe("The trigger's output"),
   output: json,
   context: jsonObject.describe('Outputs by node id'),
   nodes: z.record(z.string(), nodeReportSchema).describe("Every node; for a loop's body, its last iteration"),
+  waits: z.array(waitSchema),
 });
 
 export type RunKind = z.output<typeof runKindSchema>;
@@ -57,6 +77,7 @@ export type SkipReason = z.output<typeof skipReasonSchema>;
 export type NodeReport = z.output<typeof nodeReportSchema>;
 export type Progress = z.output<typeof progressSchema>;
 export type ExecutionSummary = z.output<typeof executionSummarySchema>;
+export type OpenWait = z.output<typeof waitSchema>;
 export type Execution = z.output<typeof executionSchema>;
 
 export type RunDetail = Pick<Execution, 'context' | 'nodes'>;

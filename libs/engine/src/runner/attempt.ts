@@ -5,18 +5,13 @@ import type { Evidence } from '../machine/entry.js';
 import { outputsById } from '../machine/scope.js';
 import type { Task } from '../machine/state.js';
 import type { FileInfo, LogLevel } from '../records/trace.js';
+import { clip } from '../trace/clip.js';
 import type { Resolved } from './config.js';
 import type { NodeCall } from './node-definition.js';
 import type { Io } from './ports.js';
 import type { Timer } from './timers.js';
 
 const MAX_LOG_LINES = 1_000;
-const MAX_MESSAGE_LENGTH = 8_000;
-
-/** Keeps an error or a log line to a size that can be shown. */
-export function clip(message: string): string {
-  return message.length > MAX_MESSAGE_LENGTH ? `${message.slice(0, MAX_MESSAGE_LENGTH)}… (cut short)` : message;
-}
 
 /** What the runner is doing for one task at the moment. Once dropped, whatever still comes of it is ignored. */
 export class Attempt {

@@ -1,7 +1,7 @@
 import { LIMITS, unfitValue, type Json } from '@greenroom/workflow';
 import type { EventOf, RunEvent } from '../machine/entry.js';
 import type { Task } from '../machine/state.js';
-import { clip } from './attempt.js';
+import { clip } from '../trace/clip.js';
 import { NodeError, type Outcome } from './node-definition.js';
 
 const DEFAULT_RETRY_DELAY_MS = 1_000;

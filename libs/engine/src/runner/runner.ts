@@ -147,6 +147,7 @@ export class Runner {
     if (entries.length > 0) {
       this.armDeadline();
       this.carryOut(outstanding(this.state));
+      this.committer.questions.clear(); // They are on record, and may just have been answered.
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
       const { trigger, input, testInput } = this.job;
       this.record({

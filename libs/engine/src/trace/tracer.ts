@@ -7,6 +7,8 @@ import { dataOf } from '../machine/scope.js';
 import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
 import type { LogLevel, LogLine, Span, SpanMetadata, Trace, TraceSize } from '../records/trace.js';
 
+import { clip } from './clip.js';
+
 const FAILED_ATTEMPTS_KEPT = 10;
 
 /**
@@ -201,7 +203,7 @@ export class Tracer {
       time: this.time,
       level,
       event,
-      message,
+      message: clip(message),
       ...(about?.node_id && { nodeId: about.node_id }),
       ...(about?.id && { spanId: about.id }),
       ...(status && { status }),

@@ -1,0 +1,162 @@
+import type { Channel, Queue } from '@greenroom/contracts';
+import {
+  connect,
+  Events,
+  nanos,
+  RetentionPolicy,
+  type ConnectionOptions,
+  type JetStreamClient,
+  type JetStreamManager,
+  type NatsConnection,
+} from 'nats';
+import type { PlatformConfig } from '../service/config.js';
+import type { Lifetime } from '../service/lifetime.js';
+import type { Log } from '../service/log.js';
+import { QueueReader, type Reading } from './queue-reader.js';
+
+/** Whatever is older is sent again from PostgreSQL. */
+const MAX_AGE_MS = 3_600_000;
+
+/** NATS, for delivery only: a message may be lost or come twice, and the store may be wiped at any time. */
+export class Bus {
+  private readonly jetStream: JetStreamClient;
+  private readonly streams = new Map<string, Promise<unknown>>();
+  private connected = true;
+
+  private constructor(
+    private readonly connection: NatsConnection,
+    private readonly manager: JetStreamManager,
+    private readonly service: { name: string; prefix: string; log: Log; lifetime: Lifetime },
+  ) {
+    this.jetStream = connection.jetstream();
+    void this.watchConnection();
+  }
+
+  static async connect(name: string, config: PlatformConfig, log: Log, lifetime: Lifetime): Promise<Bus> {
+    const connection = await connect({
+      ...endpointOf(config.NATS_URL),
+      name: `greenroom ${name}`,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 250,
+      pingInterval: 5_000,
+      noAsyncTraces: true,
+    }).catch((error: unknown) => {
+      throw new Error(`NATS at NATS_URL cannot be reached: ${(error as Error).message}`);
+    });
+    const manager = await connection.jetstreamManager().catch(async (error: unknown) => {
+      await connection.close();
+      throw new Error(`NATS at NATS_URL has no JetStream; start it with --jetstream (${(error as Error).message})`);
+    });
+    return new Bus(connection, manager, { name, prefix: config.GREENROOM_BUS_PREFIX, log, lifetime });
+  }
+
+  /** Resolves once the stream has the message. */
+  async send<Message>(queue: Queue<Message>, message: Message): Promise<void> {
+    try {
+      if (!this.connected) throw new Error('NATS is not connected');
+      await this.ensureStream(queue);
+      await this.jetStream.publish(this.subjectOf(queue.name), queue.codec.encode(message).finish());
+    } catch (error) {
+      this.streams.delete(queue.name);
+      throw error;
+    }
+  }
+
+  /** Handles the queue's messages, shared among this service's replicas, until the service stops. One that throws comes again. */
+  read<Message>(queue: Queue<Message>, reading: Reading<Message>): void {
+    const { name, lifetime } = this.service;
+    const reader = new QueueReader(queue, reading, {
+      stream: this.streamOf(queue),
+      durable: name,
+      jetStream: this.jetStream,
+      manager: this.manager,
+      createStream: () => this.createStream(queue),
+      lifetime,
+    });
+    lifetime.every(`reading ${queue.name}`, 250, () => reader.readBatch());
+  }
+
+  /** When the oldest message that is not yet handled was sent. What was sent earlier and is still owed is lost. */
+  async oldestUnhandled(queue: Queue<unknown>): Promise<Date | undefined> {
+    await this.ensureStream(queue);
+    const { state } = await this.manager.streams.info(this.streamOf(queue));
+    return state.messages > 0 ? new Date(state.first_ts) : undefined;
+  }
+
+  /** Resolves if a service is reading the queue. */
+  async checkRead(queue: Queue<unknown>): Promise<void> {
+    const consumers = await this.manager.consumers.list(this.streamOf(queue)).next();
+    if (!consumers.some(({ num_waiting, num_ack_pending }) => num_waiting + num_ack_pending > 0))
+      throw new Error('no reader');
+  }
+
+  announce<Message>({ subject, codec }: Channel<Message>, message: Message): void {
+    if (!this.connection.isClosed()) this.connection.publish(this.subjectOf(subject), codec.encode(message).finish());
+  }
+
+  /** Gives a function that stops listening. */
+  listen<Message>({ subject, codec }: Channel<Message>, handle: (message: Message) => void): () => void {
+    const subscription = this.connection.subscribe(this.subjectOf(subject), {
+      callback: (error, message) => {
+        if (!error) handle(codec.decode(message.data));
+      },
+    });
+    return () => subscription.unsubscribe();
+  }
+
+  async ping(): Promise<void> {
+    await this.connection.rtt();
+  }
+
+  async close(): Promise<void> {
+    if (this.connected) await this.connection.flush().catch(() => undefined);
+    await this.connection.close();
+  }
+
+  private async watchConnection(): Promise<void> {
+    for await (const { type } of this.connection.status()) {
+      if (type !== Events.Disconnect && type !== Events.Reconnect) continue;
+      this.connected = type === Events.Reconnect;
+      this.streams.clear();
+      this.service.log.warn(this.connected ? 'reconnected to NATS' : 'lost the connection to NATS');
+    }
+  }
+
+  private ensureStream(queue: Queue<unknown>): Promise<unknown> {
+    let created = this.streams.get(queue.name);
+    if (!created) {
+      created = this.createStream(queue);
+      this.streams.set(queue.name, created);
+      created.catch(() => this.streams.delete(queue.name));
+    }
+    return created;
+  }
+
+  private createStream(queue: Queue<unknown>): Promise<unknown> {
+    return this.manager.streams.add({
+      name: this.streamOf(queue),
+      subjects: [this.subjectOf(queue.name)],
+      retention: queue.readers === 'one' ? RetentionPolicy.Workqueue : RetentionPolicy.Interest,
+      max_age: nanos(MAX_AGE_MS),
+    });
+  }
+
+  private streamOf({ name }: Queue<unknown>): string {
+    return `${this.service.prefix}_${name}`;
+  }
+
+  private subjectOf(name: string): string {
+    return `${this.service.prefix}.${name}`;
+  }
+}
+
+/** The client takes no credentials from a URL. A cluster's URLs are separated by commas. */
+function endpointOf(urls: string): ConnectionOptions {
+  const servers = urls.split(',').map((url) => new URL(url.trim()));
+  const [user, pass] = [servers[0]?.username, servers[0]?.password].map((part) => decodeURIComponent(part ?? ''));
+  return {
+    servers: servers.map(({ host }) => host),
+    ...(servers[0]?.protocol === 'tls:' && { tls: {} }),
+    ...(pass ? { user, pass } : user && { token: user }),
+  };
+}

@@ -1,0 +1,93 @@
+import type { Queue } from '@greenroom/contracts';
+import { AckPolicy, nanos, type Consumer, type JetStreamClient, type JetStreamManager, type JsMsg } from 'nats';
+import { Bell } from '../flow/bell.js';
+import type { Lifetime } from '../service/lifetime.js';
+
+export interface Reading<Message> {
+  /** How many messages may be in hand at once. */
+  readonly concurrency: number;
+  handle(message: Message): Promise<void>;
+}
+
+interface Source {
+  readonly stream: string;
+  readonly durable: string;
+  readonly jetStream: JetStreamClient;
+  readonly manager: JetStreamManager;
+  createStream(): Promise<unknown>;
+  readonly lifetime: Lifetime;
+}
+
+/** How long a message stays with a reader that has died. */
+const ACK_WAIT_MS = 5_000;
+/** How long one pull lasts, and so how long a reader takes to notice a restarted server. */
+const PULL_MS = 2_000;
+const RETRY_MS = 1_000;
+
+/** Pulls only as many messages as it has room for, so that a busy replica leaves the rest to the others. */
+export class QueueReader<Message> {
+  private consumer: Consumer | undefined;
+  private inHand = 0;
+  private readonly room = new Bell();
+
+  constructor(
+    private readonly queue: Queue<Message>,
+    private readonly reading: Reading<Message>,
+    private readonly source: Source,
+  ) {}
+
+  /** One pull. True, as there is always more to do. */
+  async readBatch(): Promise<true> {
+    const { signal } = this.source.lifetime;
+    const free = this.reading.concurrency - this.inHand;
+    if (free <= 0) return this.room.wait(PULL_MS, signal).then(() => true);
+
+    // A pull that gives nothing may be from a consumer that was wiped, so only one that gave something is used again.
+    const consumer = this.consumer ?? (await this.createConsumer());
+    this.consumer = undefined;
+    const messages = await consumer.fetch({ max_messages: free, expires: PULL_MS });
+    const stop = (): void => messages.stop();
+    signal.addEventListener('abort', stop);
+    if (signal.aborted) stop();
+    try {
+      for await (const message of messages) {
+        this.consumer = consumer;
+        this.source.lifetime.track(`handling ${this.queue.name}`, this.handle(message));
+      }
+    } finally {
+      signal.removeEventListener('abort', stop);
+    }
+    return true;
+  }
+
+  private async handle(message: JsMsg): Promise<void> {
+    this.inHand += 1;
+    const keeping = setInterval(() => message.working(), ACK_WAIT_MS / 2);
+    try {
+      await this.reading.handle(this.queue.codec.decode(message.data));
+      message.ack();
+    } catch (error) {
+      message.nak(this.source.lifetime.isOver() ? 0 : RETRY_MS);
+      if (!this.source.lifetime.isOver()) throw error;
+    } finally {
+      clearInterval(keeping);
+      this.inHand -= 1;
+      this.room.ring();
+    }
+  }
+
+  private async createConsumer(): Promise<Consumer> {
+    const { stream, durable, manager, jetStream } = this.source;
+    try {
+      return await jetStream.consumers.get(stream, durable);
+    } catch {
+      await this.source.createStream();
+      await manager.consumers.add(stream, {
+        durable_name: durable,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(ACK_WAIT_MS),
+      });
+      return jetStream.consumers.get(stream, durable);
+    }
+  }
+}

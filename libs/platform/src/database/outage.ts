@@ -1,0 +1,11 @@
+// SQLSTATE classes: 08 connection, 53 resources, 57 shutdown or cancel, 40 deadlock or serialization; 25006 is a standby.
+const TRANSIENT_CODE = /^(08|53|57|40|25006|ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)/;
+// `pg` gives these no code.
+const TRANSIENT_MESSAGE =
+  /^(Connection terminated|timeout exceeded when trying to connect|Client has encountered a connection error)/;
+
+/** Whether a database error says nothing about the query, which may succeed if it is sent again. */
+export function isOutage(error: unknown): boolean {
+  const { code, message } = (error ?? {}) as { code?: unknown; message?: unknown };
+  return (typeof code === 'string' && TRANSIENT_CODE.test(code)) || TRANSIENT_MESSAGE.test(String(message));
+}

@@ -1,0 +1,15 @@
+import { isUnavailable } from '../rpc/refusal.js';
+import { pause } from './pause.js';
+
+/** Repeats a call that is safe to repeat for as long as what it needs is unavailable, or until the signal aborts. */
+export async function persist<Result>(call: () => Promise<Result>, signal: AbortSignal): Promise<Result> {
+  for (let delayMs = 50; ; delayMs = Math.min(2 * delayMs, 1_000)) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!isUnavailable(error)) throw error;
+      await pause(delayMs, signal);
+      if (signal.aborted) throw error;
+    }
+  }
+}

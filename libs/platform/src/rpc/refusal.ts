@@ -1,0 +1,31 @@
+import { status } from '@grpc/grpc-js';
+
+/** Each reason with its gRPC and HTTP status. */
+export const REFUSALS = {
+  invalid: { grpc: status.INVALID_ARGUMENT, http: 400 },
+  forbidden: { grpc: status.PERMISSION_DENIED, http: 403 },
+  'not-found': { grpc: status.NOT_FOUND, http: 404 },
+  conflict: { grpc: status.ABORTED, http: 409 },
+  'too-large': { grpc: status.OUT_OF_RANGE, http: 413 },
+  unprocessable: { grpc: status.FAILED_PRECONDITION, http: 422 },
+  unavailable: { grpc: status.UNAVAILABLE, http: 503 },
+} as const;
+
+export type RefusalReason = keyof typeof REFUSALS;
+
+/** A request that cannot be served, with a message for whoever made it. It crosses gRPC as it is. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+
+  constructor(
+    readonly reason: RefusalReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A service or the database could not be reached. The request may or may not have taken effect. */
+export function isUnavailable(error: unknown): boolean {
+  return error instanceof Refusal && error.reason === 'unavailable';
+}

@@ -1,0 +1,85 @@
+import { Client, credentials, Metadata, status, type ChannelOptions, type ServiceError } from '@grpc/grpc-js';
+import { MIB } from '@greenroom/workflow';
+import { Refusal, REFUSALS, type RefusalReason } from './refusal.js';
+
+/** A generated service, all of whose methods are unary. */
+export type RpcDefinition = Record<
+  string,
+  {
+    readonly path: string;
+    readonly requestSerialize: (request: never) => Buffer;
+    readonly responseDeserialize: (bytes: Buffer) => unknown;
+  }
+>;
+
+/** A service's methods, as its clients call them and its controllers implement them. */
+export type Rpc<Definition extends RpcDefinition> = {
+  [Method in keyof Definition]: (
+    request: Parameters<Definition[Method]['requestSerialize']>[0],
+  ) => Promise<ReturnType<Definition[Method]['responseDeserialize']>>;
+};
+
+export const TOKEN_KEY = 'greenroom-service-token';
+
+/** Room for one document of the largest size. What has no bound, such as a journal or a trace, is paged. */
+export const MESSAGE_LIMITS: ChannelOptions = { 'grpc.max_receive_message_length': 128 * MIB };
+
+const CHANNEL: ChannelOptions = {
+  ...MESSAGE_LIMITS,
+  'grpc.service_config': JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
+  'grpc.initial_reconnect_backoff_ms': 100,
+  'grpc.max_reconnect_backoff_ms': 1_000,
+  'grpc.dns_min_time_between_resolutions_ms': 1_000,
+  // Finds a replica that is frozen or gone, so that calls go to the others.
+  'grpc.keepalive_time_ms': 3_000,
+  'grpc.keepalive_timeout_ms': 5_000,
+  'grpc.enable_channelz': 0,
+  'grpc.enable_http_proxy': 0,
+  'grpc.enable_retries': 0,
+};
+
+const DEADLINE_MS = 30_000;
+
+/** `address` is a gRPC target. Several `host:port`s of IPv4 replicas are written `ipv4:a:1,b:2`. */
+export function connectRpc<Definition extends RpcDefinition>(
+  definition: Definition,
+  peer: { name: string; address: string; token: string },
+): { client: Rpc<Definition>; close: () => void } {
+  const channel = new Client(peer.address, credentials.createInsecure(), CHANNEL);
+  const metadata = new Metadata();
+  metadata.set(TOKEN_KEY, peer.token);
+
+  const methods = Object.entries(definition).map(([name, { path, requestSerialize, responseDeserialize }]) => [
+    name,
+    (request: never) =>
+      new Promise((resolve, reject) => {
+        const options = { deadline: Date.now() + DEADLINE_MS };
+        channel.makeUnaryRequest(
+          path,
+          requestSerialize,
+          responseDeserialize,
+          request,
+          metadata,
+          options,
+          (error, response) => {
+            if (error) reject(fromStatus(error, peer.name));
+            else resolve(response);
+          },
+        );
+      }),
+  ]);
+  return { client: Object.fromEntries(methods) as Rpc<Definition>, close: () => channel.close() };
+}
+
+/** Statuses that the transport gives when a connection fails under a call. */
+const INTERRUPTED = [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.CANCELLED, status.INTERNAL];
+
+function fromStatus({ code, details }: ServiceError, peer: string): Error {
+  if (INTERRUPTED.includes(code)) {
+    return Object.assign(new Refusal('unavailable', `the ${peer} is unavailable; try again shortly`), {
+      cause: details,
+    });
+  }
+  const [reason] = Object.entries(REFUSALS).find(([, { grpc }]) => grpc === code) ?? [];
+  return reason ? new Refusal(reason as RefusalReason, details) : new Error(`the ${peer} failed: ${details}`);
+}

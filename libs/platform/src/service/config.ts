@@ -1,0 +1,74 @@
+import { parseShape, shapeIssues } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The token to inject a service's checked configuration by. */
+export const CONFIG = Symbol('config');
+
+export class ConfigError extends Error {
+  override readonly name = 'ConfigError';
+}
+
+/** Each service's ports when nothing says otherwise, so that all of them can run side by side on one machine. */
+export const DEFAULT_PORTS = {
+  gateway: { http: 8080, grpc: 9080 },
+  registry: { http: 8081, grpc: 9081 },
+  scheduler: { http: 8082, grpc: 9082 },
+  executor: { http: 8083, grpc: 9083 },
+  'trace-collector': { http: 8084, grpc: 9084 },
+  'test-service': { http: 8085, grpc: 9085 },
+} as const;
+
+export type ServiceName = keyof typeof DEFAULT_PORTS;
+
+export function integerSetting(fallback: number, least = 1, most = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  return z.coerce.number({ error: 'must be a whole number' }).int().min(least).max(most).default(fallback);
+}
+
+function urlSetting(...schemes: string[]): z.ZodType<string> {
+  const fits = (text: string): boolean => schemes.some((scheme) => text.startsWith(`${scheme}://`));
+  return z.string().refine(fits, `must be a URL that starts with ${schemes[0] ?? ''}://`);
+}
+
+function addressOf(service: ServiceName): z.ZodType<string> {
+  return z.string().default(`127.0.0.1:${DEFAULT_PORTS[service].grpc}`);
+}
+
+export const platformConfig = z.object({
+  NATS_URL: urlSetting('nats', 'tls'),
+  GREENROOM_BUS_PREFIX: z
+    .string()
+    .regex(/^[A-Za-z0-9]+$/, 'must hold only letters and digits')
+    .default('greenroom'),
+  GREENROOM_SERVICE_TOKEN: z
+    .string()
+    .regex(/^[\x21-\x7e]{16,}$/, 'must be at least 16 printable characters, the same for every service'),
+  GREENROOM_HOST: z.string().default('127.0.0.1'),
+  GREENROOM_HTTP_PORT: z.coerce.number({ error: 'must be a port number' }).int().min(0).max(65_535).optional(),
+  GREENROOM_GRPC_LISTEN: z.string().optional(),
+  GREENROOM_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  GREENROOM_REGISTRY_ADDRESS: addressOf('registry'),
+  GREENROOM_SCHEDULER_ADDRESS: addressOf('scheduler'),
+  GREENROOM_TRACE_COLLECTOR_ADDRESS: addressOf('trace-collector'),
+  GREENROOM_TEST_SERVICE_ADDRESS: addressOf('test-service'),
+});
+
+export const databaseConfig = z.object({
+  DATABASE_URL: urlSetting('postgresql', 'postgres'),
+  GREENROOM_DATABASE_POOL_SIZE: integerSetting(8, 2),
+});
+
+export type PlatformConfig = z.output<typeof platformConfig>;
+export type DatabaseConfig = z.output<typeof databaseConfig>;
+
+/** Names every setting that is wrong, and never its value. An empty variable counts as unset. */
+export function readConfig<Config>(schema: z.ZodType<Config>, environment: Environment): Config {
+  const result = parseShape(schema, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
+  if (result.success) return result.data;
+  throw new ConfigError(
+    shapeIssues(result.error)
+      .map(({ message }) => message)
+      .join('; '),
+  );
+}

@@ -1,0 +1,71 @@
+import {
+  apply,
+  createRun,
+  detailOf,
+  type Execution,
+  type ExecutionSummary,
+  type FileInfo,
+  type OpenWait,
+} from '@greenroom/engine';
+import { Peers } from '@greenroom/platform';
+import { decodeAs } from '@greenroom/workflow';
+import { Injectable } from '@nestjs/common';
+import { readJournal } from './journal-reader.js';
+import { Programs } from './programs.js';
+import type { StoredJob } from './run-starter.js';
+import { readChunks } from './values/chunks.js';
+import { Unpacker } from './values/unpacker.js';
+
+/** The part of an ending that the scheduler keeps packed. */
+export type StoredResult = Pick<Execution, 'error' | 'output' | 'context' | 'nodes'>;
+
+/** Reads executions, with every value whole. Each method throws a Refusal for an unknown id. */
+@Injectable()
+export class Executions {
+  constructor(
+    private readonly peers: Peers,
+    private readonly programs: Programs,
+  ) {}
+
+  /** `traced`: it has ended, and its whole trace can be read. */
+  async summary(id: string): Promise<{ summary: ExecutionSummary; traced: boolean }> {
+    const { summaryJson, traced } = await this.peers.scheduler.getExecution({ id });
+    return { summary: decodeAs<ExecutionSummary>(summaryJson), traced };
+  }
+
+  async job(id: string): Promise<{ summary: ExecutionSummary; job: StoredJob; programHash: string }> {
+    const { summaryJson, jobPacked, programHash } = await this.peers.scheduler.getExecution({ id });
+    const job = await new Unpacker(this.peers.scheduler, id).unpack<StoredJob>(jobPacked);
+    return { summary: decodeAs<ExecutionSummary>(summaryJson), job, programHash };
+  }
+
+  async get(id: string): Promise<Execution> {
+    const { summaryJson, jobPacked, resultPacked, programHash, waitsJson } = await this.peers.scheduler.getExecution({
+      id,
+    });
+    const summary = decodeAs<ExecutionSummary>(summaryJson);
+    const unpacker = new Unpacker(this.peers.scheduler, id);
+    const { input } = await unpacker.unpack<StoredJob>(jobPacked);
+    const result = await (resultPacked === undefined
+      ? this.replay(summary, programHash, unpacker)
+      : unpacker.unpack<StoredResult>(resultPacked));
+    return { ...summary, triggerInputs: input, ...result, waits: decodeAs<OpenWait[]>(waitsJson) };
+  }
+
+  async file(id: string): Promise<{ info: FileInfo; content: AsyncIterable<Uint8Array> }> {
+    const { executionId, hash, infoJson } = await this.peers.scheduler.getFile({ id });
+    return { info: decodeAs<FileInfo>(infoJson), content: readChunks(this.peers.scheduler, executionId, hash) };
+  }
+
+  /** A run in progress stores only its journal, so its nodes' states are worked out from that. */
+  private async replay(
+    { id, kind, error }: ExecutionSummary,
+    programHash: string,
+    unpacker: Unpacker,
+  ): Promise<StoredResult> {
+    const { program } = await this.programs.ofRun(programHash);
+    const run = createRun(program, { id, kind });
+    for (const entry of await readJournal(this.peers.scheduler, unpacker, id)) apply(run, entry);
+    return { error, output: null, ...detailOf(run) };
+  }
+}

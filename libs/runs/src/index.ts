@@ -1,0 +1,11 @@
+export * from './executions.js';
+export * from './journal-reader.js';
+export * from './programs.js';
+export * from './run-starter.js';
+export * from './run-watcher.js';
+export * from './runs.module.js';
+export * from './traces.js';
+export * from './values/chunks.js';
+export { Packer } from './values/packer.js';
+export * from './values/unpacker.js';
+export * from './workflows.js';

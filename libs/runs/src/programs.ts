@@ -1,0 +1,65 @@
+import { compile, type Program } from '@greenroom/engine';
+import { catalog } from '@greenroom/nodes';
+import { Peers, Refusal } from '@greenroom/platform';
+import { decodeAs, encode, MIB, summarizeErrors, validate, type Bundle, type Problem } from '@greenroom/workflow';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { hashOf } from './values/chunks.js';
+
+/** A valid workflow with all that it calls, frozen: a run stays on it whatever happens to the workflow afterwards. */
+export interface Snapshot {
+  readonly hash: string;
+  readonly bundleJson: string;
+  readonly program: Program;
+}
+
+export class InvalidWorkflow extends Refusal {
+  constructor(readonly problems: readonly Problem[]) {
+    super('unprocessable', `the workflow has errors: ${summarizeErrors(problems)}`);
+  }
+}
+
+/** Compiled workflows by the hash of their bundle. */
+@Injectable()
+export class Programs {
+  private readonly snapshots = new LRUCache<string, Snapshot>({
+    max: 1_000,
+    maxSize: 64 * MIB,
+    sizeCalculation: ({ bundleJson }) => bundleJson.length,
+    ignoreFetchAbort: true,
+    // It was valid when its run was submitted, and later rules must not strand that run.
+    fetchMethod: async (hash) => snapshotOf(hash, (await this.peers.scheduler.getProgram({ hash })).bundleJson),
+  });
+
+  constructor(private readonly peers: Peers) {}
+
+  /** Throws InvalidWorkflow. */
+  fromBundle(bundle: Bundle): Snapshot {
+    return this.fromJson(encode(bundle));
+  }
+
+  /** Throws InvalidWorkflow. */
+  fromJson(bundleJson: string): Snapshot {
+    const hash = hashOf(bundleJson);
+    const known = this.snapshots.get(hash);
+    if (known) return known;
+    const { valid, problems } = validate(decodeAs<Bundle>(bundleJson), catalog);
+    if (!valid) throw new InvalidWorkflow(problems);
+    const snapshot = snapshotOf(hash, bundleJson);
+    this.snapshots.set(hash, snapshot);
+    return snapshot;
+  }
+
+  cached(hash: string): Snapshot | undefined {
+    return this.snapshots.get(hash);
+  }
+
+  /** The one that a submitted run is on. */
+  ofRun(hash: string): Promise<Snapshot> {
+    return this.snapshots.forceFetch(hash);
+  }
+}
+
+function snapshotOf(hash: string, bundleJson: string): Snapshot {
+  return { hash, bundleJson, program: compile(decodeAs<Bundle>(bundleJson), catalog) };
+}

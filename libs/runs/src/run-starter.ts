@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import type { scheduler } from '@greenroom/contracts';
+import { chooseTrigger, NodeError, type Job, type RunKind, type Step } from '@greenroom/engine';
+import { catalog } from '@greenroom/nodes';
+import { batched, isUnavailable, Peers, persist, Refusal } from '@greenroom/platform';
+import { encode, unfitValue, type Json } from '@greenroom/workflow';
+import { Injectable } from '@nestjs/common';
+import { hashOf } from './values/chunks.js';
+import { Packer } from './values/packer.js';
+import type { Runnable } from './workflows.js';
+
+/** The part of a job that the scheduler keeps packed. */
+export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script'>;
+
+export interface RunRequest extends StoredJob {
+  /** A uuid. Starting a run with one id twice starts it once. */
+  readonly id?: string;
+  readonly runnable: Runnable;
+  readonly kind: RunKind;
+  readonly trigger: Step;
+  readonly startedBy?: string;
+  /** A repeat of the key gives the first run. If the fingerprints differ, it is refused. */
+  readonly idempotency?: { readonly key: string; readonly fingerprint?: string };
+}
+
+/** How long a scheduler that is restarting may hold up a request. */
+const PATIENCE_MS = 10_000;
+
+@Injectable()
+export class RunStarter {
+  private readonly submit = batched(
+    async (submissions: scheduler.Submission[]) => (await this.peers.scheduler.submit({ submissions })).results,
+    {
+      weigh: ({ jobPacked, bundleJson = '' }) => jobPacked.length + bundleJson.length,
+      isolate: (error) => !isUnavailable(error),
+    },
+  );
+
+  constructor(private readonly peers: Peers) {}
+
+  /** Resolves with the execution's id once it is committed, and so sure to end. */
+  async start(request: RunRequest): Promise<string> {
+    const { id = randomUUID(), runnable, input, testInput, script } = request;
+    const unfit = unfitValue(input);
+    if (unfit) throw new Refusal('too-large', `the trigger's output ${unfit}`);
+
+    const packer = new Packer(this.peers.scheduler, id);
+    const submission = submissionOf(id, request, packer.pack({ input, testInput, script } satisfies StoredJob));
+    const attempt = async (): Promise<scheduler.SubmitResult> => {
+      await packer.upload();
+      const result = await this.submit(submission);
+      return result.unknownProgram ? this.submit({ ...submission, bundleJson: runnable.bundleJson }) : result;
+    };
+    const { executionId, fingerprint } = await attempt().catch((error: unknown) => {
+      if (isUnavailable(error)) return persist(attempt, AbortSignal.timeout(PATIENCE_MS));
+      throw error;
+    });
+    if (fingerprint !== submission.fingerprint) {
+      throw new Refusal('unprocessable', 'that idempotency key was already used for a different request');
+    }
+    return executionId;
+  }
+}
+
+/** The trigger with that id, or the only one. */
+export function triggerOf({ program }: Runnable, id: string | undefined): Step {
+  const trigger = chooseTrigger(program, id);
+  if ('fault' in trigger) throw new Refusal('unprocessable', trigger.fault);
+  return trigger;
+}
+
+/** What a trigger gives for the `triggerInputs` of an API call. */
+export function outputForInputs({ id, node }: Step, inputs: Json | undefined): Json {
+  const definition = catalog.get(node.type);
+  if (!definition?.fromInputs) return inputs ?? {};
+  try {
+    return definition.fromInputs(inputs, definition.config.parse(node.config ?? {}));
+  } catch (error) {
+    throw error instanceof NodeError ? new Refusal('unprocessable', `${id}: ${error.message}`) : error;
+  }
+}
+
+function submissionOf(executionId: string, request: RunRequest, jobPacked: string): scheduler.Submission {
+  const { runnable, kind, trigger, startedBy, idempotency } = request;
+  const { workflowId, version, hash, program } = runnable;
+  const takesSlot = kind !== 'test' && workflowId !== undefined;
+  return {
+    executionId,
+    kind,
+    workflowId,
+    workflowNameJson: encode(program.workflow.name),
+    version,
+    programHash: hash,
+    trigger: trigger.id,
+    triggerType: trigger.node.type,
+    jobPacked,
+    concurrency: takesSlot ? (program.workflow.settings?.concurrency ?? 1) : undefined,
+    nodeCount: program.root.steps.length,
+    startedBy,
+    idempotencyKey: idempotency && hashOf(idempotency.key),
+    fingerprint: idempotency?.fingerprint && hashOf(idempotency.fingerprint),
+  };
+}

@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { Executions } from './executions.js';
+import { Programs } from './programs.js';
+import { RunStarter } from './run-starter.js';
+import { RunWatcher } from './run-watcher.js';
+import { Traces } from './traces.js';
+import { Workflows } from './workflows.js';
+
+const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces];
+
+@Module({ providers, exports: providers })
+export class RunsModule {}

@@ -1,0 +1,32 @@
+import { createHash } from 'node:crypto';
+import type { scheduler } from '@greenroom/contracts';
+import type { Rpc } from '@greenroom/platform';
+import { MIB } from '@greenroom/workflow';
+
+export type ChunkStore = Pick<Rpc<scheduler.SchedulerServiceService>, 'writeChunk' | 'readChunk'>;
+
+export function hashOf(content: string | Uint8Array): string {
+  return createHash('sha256').update(content).digest('hex');
+}
+
+/** Safe to repeat. */
+export async function writeChunks(
+  store: ChunkStore,
+  executionId: string,
+  hash: string,
+  bytes: Uint8Array,
+): Promise<void> {
+  const count = Math.max(1, Math.ceil(bytes.length / MIB));
+  for (let position = 0; position < count; position += 1) {
+    const chunk = bytes.subarray(position * MIB, (position + 1) * MIB);
+    await store.writeChunk({ executionId, hash, position, bytes: chunk, last: position === count - 1 });
+  }
+}
+
+export async function* readChunks(store: ChunkStore, executionId: string, hash: string): AsyncGenerator<Uint8Array> {
+  for (let position = 0; ; position += 1) {
+    const { bytes, last } = await store.readChunk({ executionId, hash, position });
+    yield bytes;
+    if (last) return;
+  }
+}

@@ -1,0 +1,55 @@
+import { Runner, type Io, type RunKind } from '@greenroom/engine';
+import { catalog, createIo } from '@greenroom/nodes';
+import { CONFIG, Peers } from '@greenroom/platform';
+import { hashOf, Packer, Programs, readJournal, Unpacker, writeChunks, type StoredJob } from '@greenroom/runs';
+import { encode } from '@greenroom/workflow';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { ExecutorConfig } from '../executor.config.js';
+import { TracePublisher } from '../tracing/trace-publisher.service.js';
+import { messagesOf, type HeldLease } from './held-lease.js';
+import { RemoteJournal } from './remote-journal.js';
+
+/** Builds the runner for a lease: the run's program and journal, and the ports that a server gives it. */
+@Injectable()
+export class RunLoader implements OnApplicationShutdown {
+  private readonly io: ReturnType<typeof createIo>;
+
+  constructor(
+    private readonly peers: Peers,
+    private readonly programs: Programs,
+    private readonly publisher: TracePublisher,
+    @Inject(CONFIG) config: ExecutorConfig,
+  ) {
+    this.io = createIo({ allowHosts: config.GREENROOM_ALLOW_HOSTS });
+  }
+
+  async load(lease: HeldLease, onAdvance: () => void): Promise<Runner> {
+    const { executionId: id, kind, trigger, programHash, jobPacked, commits, inbox, retrace } = lease.terms;
+    const { scheduler } = this.peers;
+    const unpacker = new Unpacker(scheduler, id);
+    const { program } = await lease.persist(() => this.programs.ofRun(programHash));
+    const job = await lease.persist(() => unpacker.unpack<StoredJob>(jobPacked));
+    const entries = commits > 0 ? await lease.persist(() => readJournal(scheduler, unpacker, id)) : [];
+
+    const journal = new RemoteJournal(lease, new Packer(scheduler, id), this.publisher, onAdvance);
+    return new Runner(
+      { id, kind: kind as RunKind, program, trigger, ...job },
+      { catalog, journal, io: { ...this.io, saveFile: this.fileSaver(lease) } },
+      { entries, inbox: messagesOf(inbox), retrace },
+    );
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.io.close();
+  }
+
+  private fileSaver(lease: HeldLease): Io['saveFile'] {
+    const { executionId } = lease.terms;
+    return (file, bytes) =>
+      lease.persist(async () => {
+        const hash = hashOf(bytes);
+        await writeChunks(this.peers.scheduler, executionId, hash, bytes);
+        await this.peers.scheduler.saveFile({ id: file.id, executionId, hash, infoJson: encode(file) });
+      });
+  }
+}

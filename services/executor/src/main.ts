@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { executor } from './index.js';
+
+await runService(executor);

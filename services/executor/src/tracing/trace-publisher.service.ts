@@ -1,0 +1,32 @@
+import { SPANS, type bus } from '@greenroom/contracts';
+import { batched, Bus, Lifetime, pause } from '@greenroom/platform';
+import { Injectable } from '@nestjs/common';
+import { MESSAGE_WEIGHT, weightOfPart } from './trace-parts.js';
+
+/** The pause after a message that had room to spare. What gathers meanwhile costs the collector one transaction. */
+const LINGER_MS = 20;
+
+/** Publishes the spans and logs of all runs, several to a message. What is lost is published again from the journal. */
+@Injectable()
+export class TracePublisher {
+  private readonly send = batched(
+    async (parts: { part: bus.TracePart; weight: number }[]) => {
+      await this.bus.send(SPANS, { parts: parts.map(({ part }) => part) });
+      if (parts.reduce((sum, { weight }) => sum + weight, 0) < MESSAGE_WEIGHT / 2) await pause(LINGER_MS);
+      return [];
+    },
+    { weigh: ({ weight }) => weight, maxWeight: MESSAGE_WEIGHT },
+  );
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  /** Resolves at once, unless there is so much to publish that the run should wait for it. */
+  async publish(parts: readonly bus.TracePart[]): Promise<void> {
+    const sent = Promise.all(parts.map((part) => this.send({ part, weight: weightOfPart(part) })));
+    this.lifetime.track('publishing a trace', sent);
+    if (parts.length > 1) await sent.catch(() => undefined);
+  }
+}

@@ -1,0 +1,65 @@
+import { scheduler } from '@greenroom/contracts';
+import { batched, Database, isOutage, Refusal, RpcController } from '@greenroom/platform';
+import { Dispatcher } from '../queue/dispatcher.service.js';
+import { submit } from './submit.js';
+
+@RpcController(scheduler.SchedulerServiceService)
+export class SubmissionController {
+  /** Hashes of programs that are known to be stored. Programs are never deleted. */
+  private readonly stored = new Set<string>();
+
+  private readonly enqueue = batched(
+    async (submissions: scheduler.Submission[]) => {
+      const { results, ready } = await this.database.transaction((sql) => submit(sql, submissions));
+      this.dispatcher.dispatch(ready);
+      return results;
+    },
+    { weigh: ({ jobPacked }) => jobPacked.length, isolate: (error) => !isOutage(error) },
+  );
+
+  constructor(
+    private readonly database: Database,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  async submit({ submissions }: scheduler.SubmitRequest): Promise<scheduler.SubmitResponse> {
+    const known = await this.storePrograms(submissions);
+    const results = submissions.map(async (submission) =>
+      known.has(submission.programHash)
+        ? this.enqueue(submission)
+        : { executionId: submission.executionId, unknownProgram: true },
+    );
+    return { results: await Promise.all(results) };
+  }
+
+  async getProgram({ hash }: scheduler.GetProgramRequest): Promise<scheduler.GetProgramResponse> {
+    const [row] = await this.database.query<{ bundle_json: string }>(
+      'select bundle_json from scheduler.programs where hash = $1',
+      [hash],
+    );
+    if (!row) throw new Refusal('not-found', 'there is no program with that hash');
+    return { bundleJson: row.bundle_json };
+  }
+
+  /** Gives the hashes, among those of the submissions, whose programs are stored. */
+  private async storePrograms(submissions: readonly scheduler.Submission[]): Promise<Set<string>> {
+    const known = new Set<string>();
+    for (const { programHash: hash, bundleJson } of submissions) {
+      if (known.has(hash)) continue;
+      if (this.stored.has(hash) || (await this.storeProgram(hash, bundleJson))) known.add(hash);
+    }
+    if (this.stored.size > 10_000) this.stored.clear();
+    for (const hash of known) this.stored.add(hash);
+    return known;
+  }
+
+  private async storeProgram(hash: string, bundleJson: string | undefined): Promise<boolean> {
+    if (bundleJson === undefined)
+      return (await this.database.query('select from scheduler.programs where hash = $1', [hash])).length > 0;
+    await this.database.query('insert into scheduler.programs values ($1, $2) on conflict do nothing', [
+      hash,
+      bundleJson,
+    ]);
+    return true;
+  }
+}

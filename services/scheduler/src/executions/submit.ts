@@ -1,0 +1,86 @@
+import type { scheduler } from '@greenroom/contracts';
+import { columnsOf, type Sql } from '@greenroom/platform';
+import { admitLocked, type Ready } from '../queue/admit.js';
+
+type Submission = scheduler.Submission;
+
+function laneOf({ workflowId = '', kind, concurrency }: Submission): string | null {
+  return concurrency === undefined ? null : `${workflowId} ${kind}`;
+}
+
+/** Stores a group of submissions, in the order given, and admits those that have a slot. */
+export async function submit(
+  sql: Sql,
+  submissions: readonly Submission[],
+): Promise<{ results: scheduler.SubmitResult[]; ready: Ready[] }> {
+  const lanes = await lockLanes(sql, submissions);
+  const inserted = await insertRuns(sql, submissions);
+  const fresh = new Set(inserted.map(({ execution_id }) => execution_id));
+  const results: scheduler.SubmitResult[] = [];
+  for (const submission of submissions) {
+    const { executionId, fingerprint } = fresh.has(submission.executionId)
+      ? submission
+      : await earlierRun(sql, submission);
+    results.push({ executionId, fingerprint, unknownProgram: false });
+  }
+  const admitted = lanes.length > 0 ? await admitLocked(sql, lanes) : [];
+  return { results, ready: [...inserted.filter(({ lane }) => lane === null), ...admitted] };
+}
+
+/** Runs are numbered under their lane's lock, so the order of numbers is that of commits. The newest run sets the limit. */
+async function lockLanes(sql: Sql, submissions: readonly Submission[]): Promise<string[]> {
+  const limits = new Map(submissions.map((submission) => [laneOf(submission), submission.concurrency]));
+  limits.delete(null);
+  if (limits.size === 0) return [];
+  await sql.query(
+    `insert into scheduler.lanes select * from unnest($1::text[], $2::bigint[]) order by 1
+     on conflict (lane) do update set concurrency = excluded.concurrency where lanes.concurrency <> excluded.concurrency`,
+    [[...limits.keys()], [...limits.values()]],
+  );
+  return [...limits.keys()] as string[];
+}
+
+function insertRuns(sql: Sql, submissions: readonly Submission[]): Promise<(Ready & { lane: string | null })[]> {
+  return sql.query(
+    `with inserted as (
+       insert into scheduler.executions (id, kind, workflow_id, workflow_name_json, version, program_hash, trigger,
+         trigger_type, job_packed, lane, node_count, started_by, idempotency_key, fingerprint, created_at)
+       select *, now() from unnest($1::uuid[], $2::text[], $3::uuid[], $4::text[], $5::int[], $6::text[], $7::text[],
+         $8::text[], $9::text[], $10::text[], $11::int[], $12::text[], $13::text[], $14::text[])
+       on conflict do nothing
+       returning id, number, lane
+     )
+     insert into scheduler.active (execution_id, number, lane, state)
+     select id, number, lane, case when lane is null then 'ready' else 'queued' end from inserted
+     returning execution_id, deaths, lane`,
+    columnsOf(
+      submissions,
+      (s) => s.executionId,
+      (s) => s.kind,
+      (s) => s.workflowId,
+      (s) => s.workflowNameJson,
+      (s) => s.version,
+      (s) => s.programHash,
+      (s) => s.trigger,
+      (s) => s.triggerType,
+      (s) => s.jobPacked,
+      laneOf,
+      (s) => s.nodeCount,
+      (s) => s.startedBy,
+      (s) => s.idempotencyKey,
+      (s) => s.fingerprint,
+    ),
+  );
+}
+
+async function earlierRun(
+  sql: Sql,
+  { executionId, workflowId, idempotencyKey }: Submission,
+): Promise<Pick<Submission, 'executionId' | 'fingerprint'>> {
+  const [row] = await sql.query<{ id: string; fingerprint: string | null }>(
+    'select id, fingerprint from scheduler.executions where id = $1 or (workflow_id = $2 and idempotency_key = $3)',
+    [executionId, workflowId, idempotencyKey],
+  );
+  if (!row) throw new Error(`${executionId} was neither stored nor found`);
+  return { executionId: row.id, fingerprint: row.fingerprint ?? undefined };
+}

@@ -1,0 +1,69 @@
+import { NO_USAGE, type ExecutionSummary, type RunKind, type RunStatus } from '@greenroom/engine';
+import { decodeAs } from '@greenroom/workflow';
+import type { ActiveState } from '../queue/active-run.js';
+
+/** Executions, as `e`, with how they stand now, as `a`. */
+export const EXECUTIONS = 'scheduler.executions e left join scheduler.active a on a.execution_id = e.id';
+
+export const STATUS = `coalesce(e.status, case
+  when a.state = 'paused' then 'paused'
+  when a.started_at is null and a.state <> 'leased' then 'pending'
+  else 'running' end)`;
+
+export const SUMMARY_COLUMNS = `e.id, e.kind, ${STATUS} as status, e.error_json, e.workflow_id, e.workflow_name_json, e.version,
+  e.trigger, e.trigger_type, e.started_by, e.submission_retries, e.recoveries, e.created_at,
+  coalesce(e.started_at, a.started_at) as started_at, e.ended_at, e.node_count, a.done, a.state, a.undelivered,
+  (select concurrency from scheduler.lanes where lane = a.lane and a.state = 'queued') as concurrency`;
+
+export interface SummaryRow {
+  id: string;
+  kind: RunKind;
+  status: RunStatus;
+  error_json: string | null;
+  workflow_id: string | null;
+  workflow_name_json: string;
+  version: number | null;
+  trigger: string;
+  trigger_type: string;
+  started_by: string | null;
+  submission_retries: number;
+  recoveries: number;
+  created_at: Date;
+  started_at: Date | null;
+  ended_at: Date | null;
+  node_count: number;
+  done: number | null;
+  state: ActiveState | null;
+  undelivered: boolean | null;
+  concurrency: string | null;
+}
+
+export function summaryOf(row: SummaryRow): ExecutionSummary {
+  const { started_at: start, ended_at: end } = row;
+  return {
+    id: row.id,
+    kind: row.kind,
+    status: row.status,
+    error: decodeAs<string | null>(row.error_json ?? 'null'),
+    workflowId: row.workflow_id,
+    workflowName: decodeAs<string>(row.workflow_name_json),
+    version: row.version,
+    trigger: row.trigger,
+    triggerType: row.trigger_type,
+    startedBy: row.started_by,
+    pendingReason: row.status === 'pending' ? pendingReason(row) : null,
+    submissionRetries: row.submission_retries,
+    recoveries: row.recoveries,
+    createdAt: row.created_at.toISOString(),
+    startedAt: start?.toISOString() ?? null,
+    endedAt: end?.toISOString() ?? null,
+    durationMs: start && end ? end.getTime() - start.getTime() : null,
+    progress: { done: end ? row.node_count : (row.done ?? 0), total: row.node_count },
+    ...NO_USAGE,
+  };
+}
+
+function pendingReason({ concurrency, undelivered }: SummaryRow): string {
+  if (concurrency !== null) return `waiting for an earlier run to finish: settings.concurrency is ${concurrency}`;
+  return undelivered ? 'submitting it to the executors failed, and is being retried' : 'waiting for an executor';
+}

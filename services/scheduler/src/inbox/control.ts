@@ -1,0 +1,78 @@
+import { Refusal, type Sql } from '@greenroom/platform';
+import { lockRuns, noSuchExecution, type ActiveRun } from '../queue/active-run.js';
+import { admit, wake, type Ready } from '../queue/admit.js';
+import { post } from './inbox.js';
+
+/** Even a run that never started is cancelled by an executor, which writes its trace. It needs no slot for that. */
+export async function cancel(sql: Sql, id: string, by: string | undefined): Promise<Ready[]> {
+  const run = await lockUnended(sql, id);
+  if (run.wanted === 'cancel') return [];
+  await post(sql, id, { type: 'cancel', reason: by === undefined ? 'cancelled' : `cancelled by ${by}` });
+  await want(sql, id, 'cancel');
+  if (run.state === 'ready' || run.state === 'leased') return [];
+  return sql.query(
+    `update scheduler.active set state = 'ready', since = now() where execution_id = $1 returning execution_id, deaths`,
+    [id],
+  );
+}
+
+/** A run that has a worker pauses once its nodes at work have finished; any other, at once. */
+export async function pause(sql: Sql, id: string): Promise<Ready[]> {
+  const run = await lockUnended(sql, id);
+  if (run.wanted === 'cancel') throw new Refusal('conflict', 'the run is being cancelled');
+  if (run.wanted === 'pause') return [];
+  await want(sql, id, 'pause');
+  if (run.state === 'leased') return post(sql, id, { type: 'pause' }).then(() => []);
+  await sql.query(`update scheduler.active set state = 'paused', holds_slot = false where execution_id = $1`, [id]);
+  return admit(sql, [run.lane]);
+}
+
+export async function resume(sql: Sql, id: string): Promise<Ready[]> {
+  const [run] = await lockRuns(sql, [id]);
+  if (!run || run.trace_logs !== null) return resumeFailed(sql, id);
+  if (run.wanted !== 'pause')
+    throw new Refusal('conflict', 'only a paused or failed run can be resumed, and this one is in progress');
+  await want(sql, id, null);
+  // A pause may still be in the inbox, or with the worker.
+  if (run.has_mail || run.state === 'leased') await post(sql, id, { type: 'resume' });
+  return run.state === 'paused' ? wake(sql, [id]) : [];
+}
+
+async function resumeFailed(sql: Sql, id: string): Promise<Ready[]> {
+  const [ended] = await sql.query<{ status: string | null; kind: string; resumable: boolean }>(
+    'select status, kind, resumable from scheduler.executions where id = $1 for update',
+    [id],
+  );
+  if (!ended) throw noSuchExecution();
+  if (ended.kind === 'test') throw new Refusal('conflict', 'a test run cannot be resumed; run its case again');
+  if (!ended.resumable) {
+    const why = ended.status === 'failed' ? 'has nothing left to run; retry it' : `is ${ended.status ?? 'in progress'}`;
+    throw new Refusal('conflict', `only a paused or failed run can be resumed, and this one ${why}`);
+  }
+  // A row that still waits for the trace is replaced, and a worker that is publishing that trace loses its lease.
+  await sql.query('delete from scheduler.active where execution_id = $1', [id]);
+  await sql.query(
+    `with reopened as (
+       update scheduler.executions
+       set status = null, ended_at = null, error_json = null, result_packed = null, resumable = false
+       where id = $1 returning id, number, lane, started_at
+     )
+     insert into scheduler.active (execution_id, number, lane, state, started_at, retrace, commits)
+     select id, number, lane, 'paused', started_at, true, (select max(number) + 1 from scheduler.journal where execution_id = $1)
+     from reopened`,
+    [id],
+  );
+  await post(sql, id, { type: 'resume' });
+  return wake(sql, [id]);
+}
+
+async function lockUnended(sql: Sql, id: string): Promise<ActiveRun> {
+  const [run] = await lockRuns(sql, [id]);
+  if (run?.trace_logs === null) return run;
+  const known = await sql.query('select from scheduler.executions where id = $1', [id]);
+  throw known.length > 0 ? new Refusal('conflict', 'the run has already ended') : noSuchExecution();
+}
+
+async function want(sql: Sql, id: string, wanted: ActiveRun['wanted']): Promise<void> {
+  await sql.query('update scheduler.active set wanted = $2 where execution_id = $1', [id, wanted]);
+}

@@ -1,0 +1,45 @@
+import { runNotices, scheduler } from '@greenroom/contracts';
+import { batched, Bus, Database, isOutage, RpcController } from '@greenroom/platform';
+import { MIB } from '@greenroom/workflow';
+import { executionId as checkedId } from '../queue/active-run.js';
+import { Dispatcher } from '../queue/dispatcher.service.js';
+import { append } from './append.js';
+
+const COMMITS_PER_PAGE = 500;
+const BYTES_PER_PAGE = 4 * MIB;
+
+@RpcController(scheduler.SchedulerServiceService)
+export class JournalController {
+  /** Group commit: the appends that arrive during one transaction share the next. */
+  private readonly commit = batched(
+    async (commits: scheduler.Commit[]) => {
+      const { standings, ready, notices } = await this.database.transaction((sql) => append(sql, commits));
+      for (const [executionId, notice] of notices) this.bus.announce(runNotices(executionId), notice);
+      this.dispatcher.dispatch(ready);
+      return standings;
+    },
+    { weigh: ({ entriesPacked = '' }) => entriesPacked.length, isolate: (error) => !isOutage(error) },
+  );
+
+  constructor(
+    private readonly database: Database,
+    private readonly dispatcher: Dispatcher,
+    private readonly bus: Bus,
+  ) {}
+
+  async append({ commits }: scheduler.AppendRequest): Promise<scheduler.AppendResponse> {
+    return { standings: await Promise.all(commits.map(this.commit)) };
+  }
+
+  async readJournal({ executionId, fromCommit }: scheduler.ReadJournalRequest): Promise<scheduler.ReadJournalResponse> {
+    const rows = await this.database.query<{ number: number; entries_packed: string | null }>(
+      `select number, case when coalesce(sum(octet_length(entries_packed)) over before, 0) < $3 then entries_packed end as entries_packed
+       from (select * from scheduler.journal where execution_id = $1 and number >= $2 order by number limit $4) page
+       window before as (order by number rows between unbounded preceding and 1 preceding)
+       order by number`,
+      [checkedId(executionId), fromCommit, BYTES_PER_PAGE, COMMITS_PER_PAGE + 1],
+    );
+    const entriesPacked = rows.slice(0, COMMITS_PER_PAGE).flatMap(({ entries_packed }) => entries_packed ?? []);
+    return { entriesPacked, nextCommit: rows[entriesPacked.length]?.number };
+  }
+}

@@ -1,0 +1,85 @@
+import { scheduler } from '@greenroom/contracts';
+import { columnsOf, CONFIG, Database, RpcController } from '@greenroom/platform';
+import { Inject } from '@nestjs/common';
+import { readMail } from '../inbox/inbox.js';
+import type { SchedulerConfig } from '../scheduler.config.js';
+
+interface LeaseRow {
+  execution_id: string;
+  epoch: string;
+  commits: number;
+  retrace: boolean;
+  has_mail: boolean;
+  kind: string;
+  workflow_id: string | null;
+  started_by: string | null;
+  program_hash: string;
+  trigger: string;
+  job_packed: string;
+}
+
+@RpcController(scheduler.SchedulerServiceService)
+export class LeasesController {
+  constructor(
+    private readonly database: Database,
+    @Inject(CONFIG) private readonly config: SchedulerConfig,
+  ) {}
+
+  async claim({ executionIds }: scheduler.ClaimRequest): Promise<scheduler.ClaimResponse> {
+    const rows = await this.database.query<LeaseRow>(
+      `with claimed as (
+         update scheduler.active set state = 'leased', since = now(), epoch = nextval('scheduler.epochs'), undelivered = false
+         where execution_id = any(array(
+           select execution_id from scheduler.active where execution_id = any($1::uuid[]) and state = 'ready'
+           order by execution_id for update
+         ))
+         returning execution_id, epoch, commits, retrace, has_mail
+       )
+       select c.*, e.kind, e.workflow_id, e.started_by, e.program_hash, e.trigger, e.job_packed
+       from claimed c join scheduler.executions e on e.id = c.execution_id and e.id = any($1) order by e.number`,
+      [executionIds],
+    );
+    const mail = await readMail(this.database, rows);
+    const leases = rows.map((row) => ({
+      executionId: row.execution_id,
+      epoch: Number(row.epoch),
+      kind: row.kind,
+      workflowId: row.workflow_id ?? undefined,
+      startedBy: row.started_by ?? undefined,
+      programHash: row.program_hash,
+      trigger: row.trigger,
+      jobPacked: row.job_packed,
+      commits: row.commits,
+      retrace: row.retrace,
+      inbox: mail.get(row.execution_id) ?? [],
+    }));
+    return { leases, leaseMs: this.config.GREENROOM_LEASE_MS };
+  }
+
+  async renew({ leases }: scheduler.RenewRequest): Promise<scheduler.RenewResponse> {
+    // A run that its holder has just parked or ended is still "held": the reply to that commit may be on its way.
+    const rows = await this.database.query<{ execution_id: string; epoch: string; has_mail: boolean }>(
+      `with held as (
+         select execution_id, epoch, state, has_mail from scheduler.active
+         where execution_id = any($1::uuid[]) and epoch = any($2::bigint[]) order by execution_id for update
+       ), renewed as (
+         update scheduler.active set since = now()
+         where execution_id = any(array(select execution_id from held where state = 'leased'))
+       )
+       select execution_id, epoch, has_mail from held`,
+      columnsOf(
+        leases,
+        (lease) => lease.executionId,
+        (lease) => lease.epoch,
+      ),
+    );
+    const mail = await readMail(this.database, rows);
+    const held = new Set(rows.map(({ epoch }) => Number(epoch)));
+    return {
+      standings: leases.map(({ executionId, epoch }) => ({
+        held: held.has(epoch),
+        inbox: mail.get(executionId) ?? [],
+      })),
+    };
+  }
+}

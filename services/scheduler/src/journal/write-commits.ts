@@ -1,0 +1,59 @@
+import type { scheduler } from '@greenroom/contracts';
+import { columnsOf, type Sql } from '@greenroom/platform';
+import type { ActiveRun, ActiveState } from '../queue/active-run.js';
+
+export interface Accepted {
+  readonly commit: scheduler.Commit;
+  /** As it was before the commit. */
+  readonly run: ActiveRun;
+  readonly state: ActiveState;
+  readonly hasMail: boolean;
+}
+
+/** A parked run is woken this early, so that its timer fires on time from the worker's memory. */
+const WAKE_EARLY_MS = 1_000;
+
+const dateOf = (time: number | undefined): Date | undefined => (time === undefined ? undefined : new Date(time));
+
+/** The entries, the run's new standing and, if it has ended or replied, its result: in one statement for the whole group. */
+export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Promise<void> {
+  await sql.query(
+    `with c as (
+       select * from unnest($1::uuid[], $2::int[], $3::text[], $4::text[], $5::bool[], $6::bool[], $7::timestamptz[], $8::int[],
+         $9::timestamptz[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bool[], $15::timestamptz[], $16::int[])
+       as c (id, number, entries, state, has_mail, advances, started_at, done,
+         wake_at, reply, status, error, result, resumable, ended_at, trace_logs)
+     ), journaled as (
+       insert into scheduler.journal select id, number, entries from c where entries is not null
+     ), moved as (
+       update scheduler.active a
+       set commits = c.number + 1, state = c.state, since = now(), wake_at = c.wake_at, has_mail = c.has_mail,
+         holds_slot = a.holds_slot and c.state in ('leased', 'ready'), deaths = case when c.advances then 0 else a.deaths end,
+         retrace = a.retrace and c.state = 'leased', started_at = c.started_at, done = c.done, trace_logs = c.trace_logs
+       from c where a.execution_id = c.id and a.execution_id = any($1)
+     )
+     update scheduler.executions e
+     set reply_packed = coalesce(e.reply_packed, c.reply), status = c.status, error_json = c.error, result_packed = c.result,
+       resumable = c.resumable, started_at = c.started_at, ended_at = c.ended_at
+     from c where e.id = c.id and e.id = any($1) and e.status is null and (c.status is not null or c.reply is not null)`,
+    columnsOf(
+      accepted,
+      ({ commit }) => commit.executionId,
+      ({ commit }) => commit.number,
+      ({ commit }) => commit.entriesPacked,
+      ({ state }) => state,
+      ({ hasMail }) => hasMail,
+      ({ commit }) => commit.advances,
+      ({ commit, run }) => run.started_at ?? dateOf(commit.startedAt),
+      ({ commit }) => commit.done,
+      ({ commit }) => dateOf(commit.wakeAt && commit.wakeAt - WAKE_EARLY_MS),
+      ({ commit }) => commit.replyPacked,
+      ({ commit }) => commit.ending?.status,
+      ({ commit }) => commit.ending?.errorJson,
+      ({ commit }) => commit.ending?.resultPacked,
+      ({ commit }) => commit.ending?.resumable ?? false,
+      ({ commit }) => dateOf(commit.ending?.at),
+      ({ commit, run }) => commit.ending?.traceLogs ?? run.trace_logs,
+    ),
+  );
+}

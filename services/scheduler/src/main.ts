@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { scheduler } from './index.js';
+
+await runService(scheduler);

@@ -1,0 +1,53 @@
+import type { Sql } from '@greenroom/platform';
+
+/** A run that has just become ready. It is handed to the executors after the commit. */
+export interface Ready {
+  readonly execution_id: string;
+  /** How many workers it has lost since it last moved on. */
+  readonly deaths: number;
+}
+
+/** Gives the lanes' free slots to the runs that wait for one. Call it in any transaction that frees a slot or queues a run. */
+export async function admit(sql: Sql, lanes: readonly (string | null)[]): Promise<Ready[]> {
+  const distinct = [...new Set(lanes)].filter((lane) => lane !== null);
+  if (distinct.length === 0) return [];
+  await sql.query('select from scheduler.lanes where lane = any($1) order by lane for update', [distinct]);
+  return admitLocked(sql, distinct);
+}
+
+/** The lanes must have been locked by an earlier statement, so that this one counts what other replicas admitted. */
+export function admitLocked(sql: Sql, lanes: readonly string[]): Promise<Ready[]> {
+  // A locked row is being cancelled or paused, by a transaction that may be waiting for this lane.
+  return sql.query(
+    `update scheduler.active set state = 'ready', holds_slot = true, since = now()
+     where execution_id = any(array(
+       select next.execution_id from scheduler.lanes l, lateral (
+         select execution_id from scheduler.active where lane = l.lane and state = 'queued'
+         order by woken desc, number
+         limit greatest(0, l.concurrency - (select count(*) from scheduler.active where lane = l.lane and holds_slot))
+         for update skip locked
+       ) next
+       where l.lane = any($1)
+     ))
+     returning execution_id, deaths`,
+    [lanes],
+  );
+}
+
+/** Puts locked runs that hold no worker back in line, ahead of new ones. */
+export async function wake(sql: Sql, ids: readonly string[]): Promise<Ready[]> {
+  const woken = await sql.query<Ready & { lane: string | null }>(
+    `update scheduler.active
+     set state = case when lane is null then 'ready' else 'queued' end, since = now(), woken = started_at is not null
+     where execution_id = any($1::uuid[])
+     returning execution_id, deaths, lane`,
+    [ids],
+  );
+  return [
+    ...woken.filter(({ lane }) => lane === null),
+    ...(await admit(
+      sql,
+      woken.map(({ lane }) => lane),
+    )),
+  ];
+}

@@ -1,0 +1,49 @@
+import { scheduler } from '@greenroom/contracts';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
+
+/** Large values and files, which entries, spans and results refer to by hash. */
+@RpcController(scheduler.SchedulerServiceService)
+export class ValuesController {
+  constructor(private readonly database: Database) {}
+
+  async writeChunk({
+    executionId,
+    hash,
+    position,
+    bytes,
+    last,
+  }: scheduler.WriteChunkRequest): Promise<scheduler.WriteChunkResponse> {
+    await this.database.query(
+      'insert into scheduler.chunks (execution_id, hash, position, bytes, last) values ($1, $2, $3, $4, $5) on conflict do nothing',
+      [executionId, hash, position, bytes, last],
+    );
+    return {};
+  }
+
+  async readChunk({ executionId, hash, position }: scheduler.ReadChunkRequest): Promise<scheduler.ReadChunkResponse> {
+    const [chunk] = await this.database.query<scheduler.ReadChunkResponse>(
+      'select bytes, last from scheduler.chunks where execution_id = $1 and hash = $2 and position = $3',
+      [executionId, hash, position],
+    );
+    if (!chunk) throw new Refusal('not-found', 'the value is no longer stored');
+    return chunk;
+  }
+
+  async saveFile({ id, executionId, hash, infoJson }: scheduler.SaveFileRequest): Promise<scheduler.SaveFileResponse> {
+    await this.database.query(
+      `insert into scheduler.files values ($1, $2, $3, $4)
+       on conflict (id) do update set hash = excluded.hash, info_json = excluded.info_json`,
+      [id, executionId, hash, infoJson],
+    );
+    return {};
+  }
+
+  async getFile({ id }: scheduler.GetFileRequest): Promise<scheduler.GetFileResponse> {
+    const [file] = await this.database.query<scheduler.GetFileResponse>(
+      'select execution_id as "executionId", hash, info_json as "infoJson" from scheduler.files where id = $1',
+      [/^\w+$/.test(id) ? id : ''],
+    );
+    if (!file) throw new Refusal('not-found', 'there is no file with that id');
+    return file;
+  }
+}
