@@ -17,7 +17,7 @@ function write(path: string, text: string) {
 function writeManifest({ tools = ['compiler'], node = '>=20.19', build = 'node node_modules/compiler/index.js' } = {}) {
   for (const tool of tools) {
     write(`${tool}/package.json`, JSON.stringify({ name: tool, version: '1.0.0' }));
-    write(`${tool}/index.js`, 'console.log("compiled")');
+    write(`${tool}/index.js`, 'require("node:fs").writeFileSync("built", "")');
   }
   const devDependencies = Object.fromEntries(tools.map((tool) => [tool, `file:${tool}`]));
   const scripts = { start, test: testScript, build, jest: 'node echo.js' };
@@ -46,7 +46,8 @@ test('npm test installs, builds and runs Jest, and installs again only when the 
   lock();
   const first = npm('test', '--', '-t', 'two words');
   expect(first).toMatchObject({ status: 3, stdout: '["-t","two words"]\n' });
-  expect(first.stderr).toMatch(/Installing[^]*compiled/);
+  expect(first.stderr).toBe('Installing dependencies\nBuilding\n');
+  expect(existsSync(join(project, 'built'))).toBe(true);
 
   expect(npm('test').stderr).not.toContain('Installing');
 
@@ -66,10 +67,10 @@ test('npm start serves the examples, and the server gets its signals and gives i
   expect(JSON.parse(args)).toEqual(['serve', '--examples', 'examples', '--port', '1234']);
 });
 
-test('nothing runs after a build that failed', () => {
-  writeManifest({ build: 'exit 5' });
+test('a build that fails is shown, and nothing runs after it', () => {
+  writeManifest({ build: 'echo Syntax error; exit 5' });
   lock();
-  expect(npm('test')).toMatchObject({ status: 5, stdout: '' });
+  expect(npm('test')).toMatchObject({ status: 5, stdout: '', stderr: expect.stringContaining('Syntax error') });
 });
 
 test('a Node that is too old is told which is needed', () => {

@@ -5,6 +5,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+/** Output is shown only after a failure. */
+const QUIETLY = { stdio: ['ignore', 'pipe', 'pipe'] };
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -13,30 +15,29 @@ const readJson = (path) => JSON.parse(readFileSync(fromRoot(path), 'utf8'));
 /** Checks Node, installs what is missing, and builds what has changed. */
 export async function setUp() {
   checkNode();
-  // Standard output is left to the command that follows.
-  const stdio = ['ignore', process.stderr, process.stderr];
   if (!isInstalled()) {
     console.error('Installing dependencies');
-    await run('npm', ['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund', '--loglevel=error'], {
-      stdio,
-    });
+    await npm(['ci', '--include=dev', '--include=optional', '--no-audit', '--no-fund'], QUIETLY);
   }
   console.error('Building');
-  await run('npm', ['run', '--silent', 'build'], { stdio });
+  await npm(['run', '--silent', 'build'], QUIETLY);
 }
 
-/** Runs a program, passing signals on to it. If it fails or is interrupted, this process ends the same way. */
-export function run(command, args, options) {
-  const child = spawn(command, args, { cwd: fromRoot(''), stdio: 'inherit', ...options });
+/** Runs npm, passing signals on to it. If it fails or is interrupted, this process ends the same way. */
+export function npm(args, options) {
+  const child = spawn('npm', args, { cwd: fromRoot(''), stdio: 'inherit', ...options });
+  const heldBack = [];
+  for (const stream of [child.stdout, child.stderr].filter(Boolean)) stream.on('data', (data) => heldBack.push(data));
   const forward = (signal) => child.kill(signal);
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+
   return new Promise((resolve) => {
-    child.on('error', (error) => fail(`Cannot run ${command}: ${error.message}`));
-    child.on('exit', (status, signal) => {
+    child.on('error', (error) => fail(`Cannot run npm: ${error.message}`));
+    child.on('close', (status, signal) => {
       for (const forwarded of FORWARDED_SIGNALS) process.off(forwarded, forward);
+      if (status === 0) return resolve();
       if (signal) process.kill(process.pid, signal);
-      if (status !== 0) process.exit(status || 1);
-      resolve();
+      process.stderr.write(Buffer.concat(heldBack), () => process.exit(status || 1));
     });
   });
 }

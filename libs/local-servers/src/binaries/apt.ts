@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Context } from '../options.js';
 import { namesIn } from '../system/files.js';
@@ -10,37 +10,41 @@ import { newestFirst, onPath } from './search.js';
 
 type Tool = (command: string, ...args: string[]) => Promise<string>;
 
-/** The C library must be the system's. The rest serve only Debian's own scripts, and a JIT that is turned off. */
-const UNWANTED_LIBRARY = /^libc(6|-)|perl|llvm|^libz3/;
+/** The C library must be the system's. The rest serve only compilers, Debian's scripts and a JIT that is off. */
+const UNWANTED_LIBRARY = /^libc(6|-)|-dev$|perl|llvm|^libz3/;
 
 /** Unpacks Debian packages into a folder. It needs no privileges, and installs nothing. */
 export function apt(program: Program, { env, onProgress, signal }: Context): Source | undefined {
   if (!onPath('apt-get', env) || !onPath('dpkg', env)) return undefined;
 
-  async function download(tool: Tool): Promise<void> {
+  async function unpack(root: string, scratch: string, aptOptions: string[]): Promise<void> {
+    const options = { cwd: await mkdtemp(join(scratch, 'debs-')), env: { ...env, LC_ALL: 'C' }, signal };
+    const tool: Tool = (command, ...args) => run(command, [...aptOptions, ...args], options);
     const packages = await packagesFor(program, tool);
     onProgress(`Downloading ${packages.join(', ')}`);
     await tool('apt-get', 'download', ...packages);
+    for (const archive of await namesIn(options.cwd)) await run('dpkg', ['-x', archive, root], options);
+  }
+
+  async function unpackWithOwnLists(root: string, scratch: string): Promise<void> {
+    onProgress(`Reading the package lists for ${program.title}`);
+    const ownLists = ['-c', await privateListsConfig(scratch)];
+    // One repository out of reach fails the update, though another may well have the package.
+    const update = run('apt-get', [...ownLists, 'update', '--error-on=any'], { env, signal });
+    const trouble = await update.then(() => '', messageOf);
+    await unpack(root, scratch, ownLists).catch((error: unknown) => {
+      throw new LocalServerError(`${messageOf(error)}${trouble && `\n  Before that, ${trouble}`}`);
+    });
   }
 
   async function fetch(root: string, scratch: string): Promise<void> {
-    const tool: Tool = (command, ...args) => run(command, args, { cwd: scratch, env: { ...env, LC_ALL: 'C' }, signal });
     try {
-      await download(tool);
+      await unpack(root, scratch, []);
     } catch {
-      // The system's package lists are missing, as in most container images, or name versions that are gone.
       signal.throwIfAborted();
-      onProgress(`Reading the package lists for ${program.title}`);
-      const config = await privateListsConfig(scratch);
-      const withOwnLists: Tool = (command, ...args) => tool(command, '-c', config, ...args);
-      // One repository out of reach fails the update, though another may well have the package.
-      const update = await withOwnLists('apt-get', 'update', '--error-on=any').then(() => '', messageOf);
-      await download(withOwnLists).catch((error: unknown) => {
-        throw new LocalServerError(`${messageOf(error)}${update && `\n  Before that, ${update}`}`);
-      });
+      // The system's package lists are missing, as in most container images, or name versions that are gone.
+      await unpackWithOwnLists(root, scratch);
     }
-    const archives = (await namesIn(scratch)).filter((name) => name.endsWith('.deb'));
-    for (const archive of archives) await tool('dpkg', '-x', archive, root);
   }
 
   return { name: 'apt-get', fetch };

@@ -13,7 +13,7 @@ export function conda(program: Program, { env, signal }: Context): Source | unde
     name: basename(manager),
     async fetch(root, scratch) {
       const channel = ['--override-channels', '--channel', 'conda-forge'];
-      await run(manager, ['create', '--yes', '--quiet', '--prefix', root, ...channel, program.condaSpec], {
+      await run(manager, ['create', '--yes', '--prefix', root, ...channel, program.condaSpec], {
         // Its files would otherwise be links into the user's own package cache, and share their permissions.
         env: { ...env, CONDA_PKGS_DIRS: scratch },
         signal,

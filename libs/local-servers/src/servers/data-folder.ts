@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { type FolderLock, tryLock } from '../system/folder-lock.js';
 import { LocalServerError, messageOf } from '../system/local-server-error.js';
 
@@ -14,6 +14,13 @@ export async function claimFolder(folder: string): Promise<FolderLock> {
   throw new LocalServerError(
     `The data folder ${folder} is in use by process ${outcome.pid}. Stop that process, or choose another folder.`,
   );
+}
+
+/** A server's files are private to one user. Even root is refused, as it would leave files that their user cannot read. */
+export async function requireOwnFolder(folder: string): Promise<void> {
+  const { uid } = await stat(folder);
+  if (uid === process.getuid?.()) return;
+  throw new LocalServerError(`${folder} belongs to user ${uid}. Run as that user, or take it over with chown -R.`);
 }
 
 export const newPassword = (): string => randomBytes(24).toString('hex');

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chownSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { scratchFolder, stoppedAfterwards } from '../../test/scratch.js';
@@ -58,6 +58,12 @@ describe('a folder that it cannot open is refused', () => {
   test('when another major version made it', async () => {
     const env = { GREENROOM_SERVER_PATH: '', GREENROOM_CACHE_DIR: scratchFolder(), PATH: '/nowhere' };
     await expect(startPostgres(madeBy('99'), { env })).rejects.toThrow(/made by PostgreSQL 99.*Install PostgreSQL 99/);
+  });
+
+  (process.getuid() === 0 ? test : test.skip)('when it belongs to another user, even to root', async () => {
+    const theirs = madeBy('15');
+    chownSync(theirs, 4321, 4321);
+    await expect(startPostgres(theirs)).rejects.toThrow('belongs to user 4321');
   });
 
   test.each(['password', 'data/PG_VERSION'])('when %s is lost', async (file) => {

@@ -3,7 +3,7 @@ import type { Context } from '../options.js';
 import { remove } from '../system/files.js';
 import type { FolderLock } from '../system/folder-lock.js';
 import { freePort } from '../system/free-port.js';
-import { claimFolder } from './data-folder.js';
+import { claimFolder, requireOwnFolder } from './data-folder.js';
 import { pidFileIn, serverNameFor, stopOrphan } from './orphan.js';
 import type { ServerProcess } from './server-process.js';
 
@@ -53,6 +53,7 @@ export class LocalServer {
       if (this.process) return;
       try {
         this.lock ??= await claimFolder(this.folder);
+        await requireOwnFolder(this.folder);
         await this.launch();
       } catch (error) {
         await this.end();
