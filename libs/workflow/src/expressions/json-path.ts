@@ -1,15 +1,14 @@
-import p3, { type JSONPathQuery, type JSONValue } from 'json-p3';
+import p3, { type JSONPathQuery } from 'json-p3';
 import { objectOf, type Json } from '../values/json.js';
 import { ExpressionError } from './expression-error.js';
-import { compileQuery } from './json-path-environment.js';
+import { Search } from './json-path-search.js';
+import { descends, parseQuery } from './json-path-syntax.js';
 import type { Path } from './path.js';
 import { SCOPE_NAMES, type Scope } from './scope.js';
 
-const MAX_MATCHES = 1_000_000;
-
 /** An RFC 9535 query over `{output: data, nodes: context}`. */
 export function parseJsonPath(text: string): Path {
-  const query = explained(text, () => compileQuery(text));
+  const query = explained(text, () => parseQuery(text));
   const singular = query.singularQuery();
   const [first, second] = [0, 1].map((position) => nameAt(query, position));
   const node = first === 'nodes' ? second : undefined;
@@ -33,24 +32,16 @@ export function parseJsonPath(text: string): Path {
         ['output', scope.get('data')],
         ['nodes', nodesIn(scope)],
       ]);
-      const values = explained(text, () => matches(query, document));
+      const values = explained(text, () => new Search(document).select(query));
       return singular ? values[0] : values;
     },
   };
 }
 
-function matches(query: JSONPathQuery, document: Json): Json[] {
-  const values: Json[] = [];
-  for (const match of query.lazyQuery(document as JSONValue)) {
-    if (values.push(match.value as Json) > MAX_MATCHES) throw new Error(`it has more than ${MAX_MATCHES} matches`);
-  }
-  return values;
-}
-
 /** The one key that a segment selects, if that is all that it does. */
 function nameAt(query: JSONPathQuery, position: number): string | undefined {
   const segment = query.segments[position];
-  if (segment?.selectors.length !== 1 || segment.toString().startsWith('..')) return undefined;
+  if (segment?.selectors.length !== 1 || descends(segment)) return undefined;
   const [selector] = segment.selectors;
   return selector instanceof p3.jsonpath.selectors.NameSelector ? selector.name : undefined;
 }

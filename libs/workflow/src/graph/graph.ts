@@ -49,19 +49,28 @@ export class Graph {
 
   /** Cycles that share no node, each in the direction of its edges. */
   cycles(): string[][] {
-    const seen = new Set(this.order);
-    return this.ids.flatMap((start) => {
-      // Every node that the sort left over has such a predecessor, so walking back must meet a node twice.
-      const walk: string[] = [];
-      let id: string | undefined = start;
-      while (id !== undefined && !seen.has(id)) {
-        seen.add(id);
-        walk.push(id);
-        id = this.edgesTo(id).find(({ from }) => !this.lineage.has(from))?.from;
+    const cycles: string[][] = [];
+    const done = new Set(this.order);
+    const path: string[] = [];
+    const positions = new Map<string, number>();
+    // The nodes on the path before this position are in a cycle that was found, or lead to one.
+    let firstFree = 0;
+    const visit = (id: string): void => {
+      const position = positions.get(id);
+      if (position !== undefined && position >= firstFree) {
+        cycles.push(path.slice(position));
+        firstFree = path.length;
       }
-      const met = id === undefined ? -1 : walk.indexOf(id);
-      return met === -1 ? [] : [[...walk.slice(met, met + 1), ...walk.slice(met + 1).reverse()]];
-    });
+      if (position !== undefined || done.has(id)) return;
+      positions.set(id, path.push(id) - 1);
+      for (const { to } of this.edgesFrom(id)) visit(to);
+      path.pop();
+      positions.delete(id);
+      done.add(id);
+      firstFree = Math.min(firstFree, path.length);
+    };
+    this.ids.forEach(visit);
+    return cycles;
   }
 
   private sort(): string[] {

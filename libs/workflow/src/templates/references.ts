@@ -3,24 +3,28 @@ import type { Expression, Template } from './syntax.js';
 export interface Mention {
   readonly text: string;
   readonly root: string;
+  /** Finding nothing does not fail the node. */
+  readonly optional: boolean;
 }
 
 /** The references that only the node's scope can answer. A name inside `#each` may be the item's, so it is left out. */
 export function mentionsIn(template: Template, depth = 0): Mention[] {
   return template.flatMap((part) => {
     if (typeof part === 'string') return [];
-    if (part.kind === 'insert') return mentionsOf(part.expression, depth);
+    if (part.kind === 'insert') return mentionsOf(part.expression, depth, false);
     return [
-      ...mentionsOf(part.subject, depth),
+      ...mentionsOf(part.subject, depth, part.kind !== 'each'),
       ...mentionsIn(part.body, part.kind === 'each' ? depth + 1 : depth),
       ...mentionsIn(part.otherwise, depth),
     ];
   });
 }
 
-function mentionsOf(expression: Expression, depth: number): Mention[] {
-  if (expression.kind === 'call') return expression.args.flatMap((argument) => mentionsOf(argument, depth));
+function mentionsOf(expression: Expression, depth: number, optional: boolean): Mention[] {
+  if (expression.kind === 'call') {
+    return expression.args.flatMap((argument) => mentionsOf(argument, depth, expression.helper === 'default'));
+  }
   if (expression.kind === 'literal' || expression.up < depth) return [];
   const { text, base, keys } = expression;
-  return [{ text, root: (base === '@' ? undefined : keys[0]) ?? text }];
+  return [{ text, root: (base === '@' ? undefined : keys[0]) ?? text, optional }];
 }

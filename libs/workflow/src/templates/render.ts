@@ -20,7 +20,7 @@ interface Turn {
 export type Escape = (value: Json, before: string, helper: string | undefined) => string;
 
 // Nested blocks over large arrays can spin without writing anything.
-const MAX_TURNS = 5_000_000;
+const MAX_STEPS = 10_000_000;
 
 /** A template that is exactly one tag gives its value; any other gives a string. */
 export function renderTemplate(template: Template, scope: Scope, escape?: Escape): Json {
@@ -36,7 +36,7 @@ export function renderTemplate(template: Template, scope: Scope, escape?: Escape
 class Rendering {
   text = '';
   private literal = '';
-  private turns = 0;
+  private steps = 0;
 
   constructor(
     private readonly scope: Scope,
@@ -44,6 +44,8 @@ class Rendering {
   ) {}
 
   write(parts: readonly Part[], turn: Turn | undefined): void {
+    this.steps += 1 + parts.length;
+    if (this.steps > MAX_STEPS) throw new ExpressionError(`a template takes more than the limit of ${MAX_STEPS} steps`);
     for (const part of parts) {
       if (typeof part === 'string') this.copy(part);
       else if (part.kind === 'insert') this.insert(part.expression, turn);
@@ -70,9 +72,16 @@ class Rendering {
 
   private insert(expression: Expression, turn: Turn | undefined): void {
     const value = this.require(expression, turn);
-    const helper = expression.kind === 'call' ? expression.helper : undefined;
-    this.text += this.escape?.(value, this.literal, helper) ?? asText(value);
+    this.text += this.escape?.(value, this.literal, this.helperBehind(expression, turn)) ?? asText(value);
     this.literal = '';
+  }
+
+  /** `default` only chooses, so the helper that made its value is that of the argument it chose. */
+  private helperBehind(expression: Expression | undefined, turn: Turn | undefined): string | undefined {
+    if (expression?.kind !== 'call') return undefined;
+    if (expression.helper !== 'default') return expression.helper;
+    const chosen = expression.args.find((argument) => (this.evaluate(argument, turn) ?? null) !== null);
+    return this.helperBehind(chosen, turn);
   }
 
   private each({ subject, params, body, otherwise }: Block, outer: Turn | undefined): void {
@@ -83,9 +92,6 @@ class Rendering {
       );
     }
     const entries = Array.isArray(collection) ? [...collection.entries()] : Object.entries(collection);
-    this.turns += entries.length;
-    if (this.turns > MAX_TURNS)
-      throw new ExpressionError(`#each passed the limit of ${MAX_TURNS} turns in one template`);
     if (entries.length === 0) this.write(otherwise, outer);
     entries.forEach(([key, item], index) => {
       const variables = { index, key, first: index === 0, last: index === entries.length - 1 };

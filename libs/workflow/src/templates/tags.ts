@@ -7,7 +7,7 @@ export interface Tag {
 }
 
 const OPENING = /\{\{(~?)(\{?)/y;
-const COMMENT = /(!--.*?--|!.*?)(~?)\}\}/sy;
+const COMMENT = /(!--.*?(?<=--)|!(?!--).*?)(~?)\}\}/sy;
 // Quoted text and bracketed keys may hold braces.
 const CONTENT = /(?:[^"'[}~{]|"(?:\\"|[^"])*"|'(?:\\'|[^'])*'|\[[^\]]*\])*/y;
 const CLOSING = /(~?)\}\}/y;
@@ -24,14 +24,12 @@ export function readTags(source: string): Tag[] {
   };
 
   for (let open = source.indexOf('{{'); open !== -1; open = source.indexOf('{{', at)) {
-    before += source.slice(at, open);
-    if (source[open - 1] === '\\') {
-      before = before.slice(0, -1);
-      if (source[open - 2] !== '\\') {
-        before += '{{';
-        at = open + 2;
-        continue;
-      }
+    const backslash = source[open - 1] === '\\';
+    before += source.slice(at, backslash ? open - 1 : open);
+    if (backslash && source[open - 2] !== '\\') {
+      before += '{{';
+      at = open + 2;
+      continue;
     }
     const tag = readTag(source, open);
     at = tag.end;

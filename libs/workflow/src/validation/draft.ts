@@ -1,4 +1,4 @@
-import type { Catalog, NodeType } from '../document/node-type.js';
+import type { Catalog, NodeType, Port } from '../document/node-type.js';
 import { portSchema, type Edge } from '../document/workflow.js';
 import { Graph } from '../graph/graph.js';
 import { isObject, type Json, type JsonObject } from '../values/json.js';
@@ -11,6 +11,8 @@ export interface DraftNode {
   readonly type: NodeType | undefined;
   /** Absent where the document has something other than an object. */
   readonly config: JsonObject | undefined;
+  /** By name. Absent on a node that has one unnamed port. */
+  readonly ports: ReadonlyMap<string, Port> | undefined;
   readonly inputs: JsonObject;
   readonly continueOnError: boolean;
   readonly location: Location;
@@ -32,14 +34,17 @@ export interface Draft {
 
 export function readDraft(document: JsonObject, catalog: Catalog): Draft {
   const nodes = objectsIn(document, 'nodes').flatMap(({ value, location }): DraftNode[] => {
-    const { id, type, config = {}, inputs, continueOnError } = value;
+    const { id, type: typeName, config = {}, inputs, continueOnError } = value;
     if (typeof id !== 'string') return [];
+    const type = typeof typeName === 'string' ? catalog.get(typeName) : undefined;
+    const ports = type?.ports?.(isObject(config) ? config : {});
     return [
       {
         id,
-        typeName: type,
-        type: typeof type === 'string' ? catalog.get(type) : undefined,
+        typeName,
+        type,
         config: isObject(config) ? config : undefined,
+        ports: ports && new Map(ports.map((port) => [port.name, port])),
         inputs: isObject(inputs) ? inputs : {},
         continueOnError: continueOnError === true,
         location,

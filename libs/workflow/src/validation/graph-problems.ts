@@ -2,6 +2,8 @@ import { ERROR_PORT } from '../document/workflow.js';
 import { nodeProblem, type Draft, type DraftEdge, type DraftNode } from './draft.js';
 import { problem, type Problem } from './problem.js';
 
+const PORTS_SHOWN = 10;
+
 export function graphProblems(draft: Draft): Problem[] {
   const { nodes, byId, edges, graph } = draft;
   const duplicates = nodes.filter((node) => byId.get(node.id) !== node);
@@ -31,15 +33,21 @@ function edgeProblems({ from, to, port, location }: DraftEdge, { byId, acyclic }
   }
   const source = byId.get(from);
   if (!source?.type || port === ERROR_PORT) return problems;
-  const branches = source.type.ports?.(source.config ?? {}).map(({ name }) => name);
-  if (branches ? port === undefined || !branches.includes(port) : port !== undefined) {
+  const { ports } = source;
+  if (ports ? port === undefined || !ports.has(port) : port !== undefined) {
     const fault = port === undefined ? `the edge to ${to} names no port` : `there is no port "${port}"`;
-    const advice = branches
-      ? `use one of ${[...branches, ERROR_PORT].join(', ')}`
-      : `leave the port out, or use ${ERROR_PORT}`;
-    problems.push(problem('unknown_port', `${from}: ${fault}; ${advice}`, [...location, 'port'], from));
+    const advice = ports ? `use one of ${namesOf(ports)}` : 'leave the port out';
+    problems.push(
+      problem('unknown_port', `${from}: ${fault}; ${advice}, or use ${ERROR_PORT}`, [...location, 'port'], from),
+    );
   }
   return problems;
+}
+
+function namesOf(ports: ReadonlyMap<string, unknown>): string {
+  const names = ports.keys();
+  const shown = Array.from({ length: Math.min(ports.size, PORTS_SHOWN) }, () => names.next().value);
+  return shown.join(', ') + (ports.size > PORTS_SHOWN ? ', …' : '');
 }
 
 function reachProblems({ nodes, byId, graph }: Draft): Problem[] {
@@ -55,7 +63,7 @@ function reachProblems({ nodes, byId, graph }: Draft): Problem[] {
 
 function danglingBranches(node: DraftNode, { graph }: Draft): Problem[] {
   const used = new Set(graph.edgesFrom(node.id).map(({ port }) => port));
-  return (node.type?.ports?.(node.config ?? {}) ?? [])
+  return [...(node.ports?.values() ?? [])]
     .filter(({ name, optional }) => !optional && !used.has(name))
     .map(({ name }) =>
       nodeProblem('dangling_branch', node, `the port "${name}" has no edge, so that branch ends here`),

@@ -1,6 +1,6 @@
 import { ERROR_PORT } from '../document/workflow.js';
 import { loopBetween, type Loop } from '../graph/loops.js';
-import { nodeProblem, type Draft, type DraftNode } from './draft.js';
+import { nodeProblem, type Draft, type DraftEdge, type DraftNode } from './draft.js';
 import { problem, type Problem } from './problem.js';
 
 export function findLoops(draft: Draft): { loops: Loop[]; problems: Problem[] } {
@@ -20,7 +20,8 @@ export function findLoops(draft: Draft): { loops: Loop[]; problems: Problem[] } 
   if (!draft.acyclic) return { loops: [], problems };
 
   const loops = [...ends].map(([start, end]) => loopBetween(draft.graph, start, end.id));
-  return { loops, problems: [...problems, ...loops.flatMap((loop) => escapes(loop, loops, draft))] };
+  const escapes = draft.edges.flatMap((edge) => escape(edge, loops, draft) ?? []);
+  return { loops, problems: [...problems, ...escapes, ...loops.flatMap((loop) => overlap(loop, loops, draft) ?? [])] };
 }
 
 function pairingFault({ byId, graph, acyclic }: Draft, start: string, end: string, rival?: string): string | undefined {
@@ -29,21 +30,20 @@ function pairingFault({ byId, graph, acyclic }: Draft, start: string, end: strin
   return acyclic && !graph.isUpstream(start, end) ? `no path leads to it from its loop-start, ${start}` : undefined;
 }
 
-function escapes({ start, end, body }: Loop, loops: readonly Loop[], { edges, byId }: Draft): Problem[] {
-  const crossings = edges.flatMap(({ from, to, port, location }) => {
-    const leaves = body.has(from) || (from === start && port !== ERROR_PORT);
-    const arrives = body.has(to) || to === end;
-    if (leaves === arrives || !byId.has(from) || !byId.has(to)) return [];
-    const fault = leaves
-      ? `leaves the loop ${start} other than through ${end}`
-      : `enters the loop ${start} from outside`;
-    return [problem('loop_escape', `the edge ${from} → ${to} ${fault}`, location, leaves ? from : to)];
-  });
-  const overlaps = loops
-    .filter((other) => body.has(other.start) && !body.has(other.end))
-    .map((other) => {
-      const message = `the loop ${other.start} starts inside the loop ${start}, but ends outside it`;
-      return problem('loop_escape', message, byId.get(other.end)?.location ?? [], other.start);
-    });
-  return [...crossings, ...overlaps];
+/** One problem for an edge, however many loops it crosses. */
+function escape({ from, to, port, location }: DraftEdge, loops: readonly Loop[], { byId }: Draft): Problem | undefined {
+  const leaves = ({ start, body }: Loop): boolean => body.has(from) || (from === start && port !== ERROR_PORT);
+  const loop = loops.find((loop) => leaves(loop) !== (loop.body.has(to) || to === loop.end));
+  if (!loop || !byId.has(from) || !byId.has(to)) return undefined;
+  const fault = leaves(loop)
+    ? `leaves the loop ${loop.start} other than through ${loop.end}`
+    : `enters the loop ${loop.start} from outside`;
+  return problem('loop_escape', `the edge ${from} → ${to} ${fault}`, location, leaves(loop) ? from : to);
+}
+
+function overlap({ start, end }: Loop, loops: readonly Loop[], { byId }: Draft): Problem | undefined {
+  const outer = loops.find(({ body }) => body.has(start) && !body.has(end));
+  if (!outer) return undefined;
+  const message = `the loop ${start} starts inside the loop ${outer.start}, but ends outside it`;
+  return problem('loop_escape', message, byId.get(end)?.location ?? [], start);
 }

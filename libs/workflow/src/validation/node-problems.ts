@@ -57,25 +57,23 @@ function expressionProblems(node: DraftNode, expression: Parsable, visibility: V
   const isWhile = node.type?.role === 'loop-start' && location[1] === 'while';
   const site = location[0] === 'inputs' ? 'inputs' : isWhile ? 'while' : 'config';
   try {
-    const mentions = new Map(expression.parse().map(({ text, root }) => [text, root]));
-    return [...mentions].flatMap(([text, root]) => {
-      const fault = visibility(root, node.id, site);
-      return fault
-        ? [nodeProblem('unresolved_reference', node, `${place} reads "${text}", but ${fault}`, location)]
-        : [];
+    const faults = expression.parse().flatMap((mention) => {
+      const fault = visibility(mention, node.id, site);
+      return fault ? `${place} reads "${mention.text}", but ${fault}` : [];
     });
+    return [...new Set(faults)].map((fault) => nodeProblem('unresolved_reference', node, fault, location));
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
     return [nodeProblem('invalid_config', node, `${place}: ${error.message}`, location)];
   }
 }
 
-function pathAt(location: Location, text: string): Parsable {
+function pathAt(location: Location, text: string, optional: boolean): Parsable {
   return {
     location,
     parse() {
       const { root } = parsePath(text);
-      return root === undefined ? [] : [{ text, root }];
+      return root === undefined ? [] : [{ text, root, optional }];
     },
   };
 }
@@ -83,7 +81,8 @@ function pathAt(location: Location, text: string): Parsable {
 function inputPaths(inputs: JsonObject): Parsable[] {
   return Object.entries(inputs).flatMap(([name, mapping]) => {
     const text = isObject(mapping) ? mapping.path : mapping;
-    return typeof text === 'string' ? [pathAt(['inputs', name], text)] : [];
+    const hasDefault = isObject(mapping) && mapping.default !== undefined;
+    return typeof text === 'string' ? [pathAt(['inputs', name], text, hasDefault)] : [];
   });
 }
 
@@ -107,7 +106,7 @@ function checks(type: NodeType, config: JsonObject): Parsable[] {
         },
       };
       return [
-        ...(path && isFixed(path) ? [pathAt([...location, 'path'], path)] : []),
+        ...(path && isFixed(path) ? [pathAt([...location, 'path'], path, true)] : []),
         ...(operator === 'matches' && value !== undefined && isFixed(value) ? [pattern] : []),
       ];
     });

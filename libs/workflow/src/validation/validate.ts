@@ -46,6 +46,7 @@ class Validator {
     if (refusal) return [refusal];
 
     const draft = readDraft(document, this.catalog);
+    if (!Array.isArray(document.nodes)) return shapeProblems(document, draft);
     const { loops, problems: loopProblems } = findLoops(draft);
     const visibility = visibilityIn(draft, draft.acyclic && loopProblems.length === 0 ? loops : undefined);
     return [

@@ -1,25 +1,30 @@
 import { ERROR_PORT } from '../document/workflow.js';
 import { SCOPE_NAMES } from '../expressions/scope.js';
 import { innermostLoops, type Loop } from '../graph/loops.js';
+import type { Mention } from '../templates/references.js';
 import type { Draft } from './draft.js';
 
 /** Where in a node a name is read. `inputs` are resolved first; a `while` check also sees its loop's body. */
 export type Site = 'inputs' | 'config' | 'while';
 
 /** Says why a node cannot read a name; or nothing if it can. */
-export type Visibility = (name: string, reader: string, site: Site) => string | undefined;
+export type Visibility = (mention: Mention, reader: string, site: Site) => string | undefined;
 
 /** `loops` is absent when the graph's shape has faults: what depends on that shape then gets the benefit of the doubt. */
 export function visibilityIn({ byId, graph, acyclic }: Draft, loops: readonly Loop[] | undefined): Visibility {
   const innermost = innermostLoops(loops ?? []);
   const byStart = new Map(loops?.map((loop) => [loop.start, loop]));
-  const handlesFailure = (id: string): boolean =>
-    byId.get(id)?.continueOnError === true || graph.edgesFrom(id).some(({ port }) => port === ERROR_PORT);
+  const handlingFailure = new Set(
+    graph.ids.filter(
+      (id) => byId.get(id)?.continueOnError === true || graph.edgesFrom(id).some(({ port }) => port === ERROR_PORT),
+    ),
+  );
 
-  return (name, reader, site) => {
+  return ({ root: name, optional }, reader, site) => {
     if (name === 'inputs') return site === 'inputs' ? 'one input cannot read another' : undefined;
     if (name === 'item' || name === 'index') {
-      return !loops || site === 'while' || innermost.has(reader) ? undefined : `"${name}" exists only inside a loop`;
+      const isFine = optional || !loops || site === 'while' || innermost.has(reader);
+      return isFine ? undefined : `"${name}" exists only inside a loop`;
     }
     if (SCOPE_NAMES.has(name)) return undefined;
     if (name.startsWith('$'))
@@ -29,8 +34,9 @@ export function visibilityIn({ byId, graph, acyclic }: Draft, loops: readonly Lo
     const home = innermost.get(name);
     if (!acyclic || (site === 'while' && (!loops || name === reader || home?.start === reader))) return undefined;
     if (!graph.isUpstream(name, reader)) return `${name} is not upstream of this node`;
-    const loop = home?.body.has(reader) === false ? home : handlesFailure(name) ? undefined : byStart.get(name);
-    if (!loop || loop.body.has(reader)) return undefined;
+    const loop = home?.body.has(reader) === false ? home : handlingFailure.has(name) ? undefined : byStart.get(name);
+    // It is upstream, so only a read that is bound to fail is refused.
+    if (optional || !loop || loop.body.has(reader)) return undefined;
     return `${name} has no output outside the loop ${loop.start}; read ${loop.end}.results`;
   };
 }

@@ -39,7 +39,8 @@ export function narrowInteger(value: bigint): number | bigint {
 /** Deep equality with key order ignored and no coercion. */
 export function deepEqual(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (isNumber(a) && isNumber(b)) return a <= b && a >= b;
+  // A large double is written with its shortest digits, and those come back as a BigInt.
+  if (isNumber(a) && isNumber(b)) return typeof a !== typeof b && ((a <= b && a >= b) || String(a) === String(b));
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((element, index) => deepEqual(element, b[index]));
   }
