@@ -1,1 +1,4 @@
-export {};
+export * from './compile-schema.js';
+export * from './differences.js';
+export * from './ignored-fields.js';
+export * from './violation.js';

@@ -1,0 +1,55 @@
+import { isObject, typeName, type Json, type Location } from '@greenroom/workflow';
+import type { JsonNode } from '@hyperjump/json-schema/instance/experimental';
+import { IgnoredFields } from '../ignored-fields.js';
+
+/** Whether a keyword that depends on an ignored field holds. It is reversed inside `not` and the like. */
+export interface Doubt {
+  holds: boolean;
+}
+
+/** A value as Hyperjump walks it, except that it takes BigInts and leaves out ignored properties. */
+export class Instance implements JsonNode {
+  readonly baseUri = '';
+  readonly pointer = '';
+  readonly annotations = {};
+  private parts: Instance[] | undefined;
+
+  private constructor(
+    readonly value: Json,
+    readonly ignored: IgnoredFields,
+    readonly doubt: Doubt,
+    readonly parent?: Instance,
+    private readonly key?: string | number,
+    readonly type: JsonNode['type'] = typeName(value),
+  ) {}
+
+  static of(value: Json, ignored: IgnoredFields): Instance {
+    return new Instance(value, ignored, { holds: true });
+  }
+
+  get root(): Instance {
+    return this.parent?.root ?? this;
+  }
+
+  get location(): Location {
+    return this.parent && this.key !== undefined ? [...this.parent.location, this.key] : [];
+  }
+
+  get children(): Instance[] {
+    return (this.parts ??= this.split());
+  }
+
+  private split(): Instance[] {
+    const { value, ignored, doubt } = this;
+    const part = (inner: Json, key: string | number): Instance =>
+      new Instance(inner, ignored.at(key), doubt, this, key);
+    if (Array.isArray(value)) return value.map(part);
+    return Object.entries(isObject(value) ? value : {})
+      .filter(([key]) => !ignored.has(key))
+      .map(([key, inner]) => {
+        const property = new Instance(null, ignored, doubt, this, key, 'property');
+        property.parts = [new Instance(key, IgnoredFields.none, doubt, this, key), part(inner, key)];
+        return property;
+      });
+  }
+}

@@ -1,0 +1,96 @@
+import { preview, type Json } from '@greenroom/workflow';
+import { jsonPathOf, type Violation } from '../violation.js';
+import { dependenciesOf, missing } from './ignoring-keywords.js';
+import type { Instance } from './instance.js';
+
+export interface Breach {
+  readonly keyword: string;
+  /** The keyword's compiled value. Absent where its subschema is `false`. */
+  readonly given: unknown;
+  readonly instance: Instance;
+  /** What failed in its subschemas. */
+  readonly causes: readonly Breach[];
+}
+
+const CAUSES_SHOWN = 3;
+const RELATIONS: Record<string, string> = {
+  minimum: '>=',
+  maximum: '<=',
+  exclusiveMinimum: '>',
+  exclusiveMaximum: '<',
+};
+
+export function word(breach: Breach): Violation {
+  const { keyword, given, instance } = breach;
+  const lacking = keyword === 'required' ? missing(given as string[], instance) : [];
+  const path = jsonPathOf([...instance.location, ...(lacking.length === 1 ? lacking : [])]);
+  return { path, keyword, message: `expected ${expectation(breach)}` };
+}
+
+function expectation(breach: Breach): string {
+  const { keyword, given, instance } = breach;
+  const got = `got ${preview(instance.value)}`;
+  if (given === undefined) return `nothing here, ${got}`;
+  const count = /^(min|max)(Length|Items|Properties)$/.exec(keyword);
+  if (count) {
+    const unit = count[2] === 'Length' ? 'characters' : (count[2] ?? '').toLowerCase();
+    const size = typeof instance.value === 'string' ? Array.from(instance.value).length : instance.children.length;
+    return `at ${count[1] === 'min' ? 'least' : 'most'} ${preview(given)} ${unit}, got ${size}`;
+  }
+
+  switch (keyword) {
+    case 'type':
+      return `${[given].flat().join(' or ')}, got ${instance.value === null ? '' : `${instance.type} `}${preview(instance.value)}`;
+    case 'const':
+      return `${preview(given)}, ${got}`;
+    case 'enum':
+      return `one of ${preview(given)}, ${got}`;
+    case 'multipleOf':
+      return `a multiple of ${preview(given)}, ${got}`;
+    case 'pattern':
+      return `text matching /${(given as RegExp).source}/, ${got}`;
+    case 'uniqueItems':
+      return `no two items to be equal, ${got}`;
+    case 'required':
+      return `${names(missing(given as string[], instance))} to be present, ${got}`;
+    case 'dependentRequired':
+    case 'dependencies':
+      return `${unmetDependencies(breach).join(' and ')}, ${got}`;
+    case 'contains':
+      return `${matchesWanted(given as Parameters<typeof matchesWanted>[0])} of the items to fit "contains", ${got}`;
+    case 'propertyNames':
+      return `every key to fit "propertyNames"${because(breach)}`;
+    case 'not':
+      return `a value that does not fit the schema under "not", ${got}`;
+    case 'anyOf':
+    case 'oneOf':
+      return `a value that fits ${keyword === 'anyOf' ? 'any' : 'exactly one'} of the alternatives, ${got}${because(breach)}`;
+    default:
+      return `number ${RELATIONS[keyword] ?? keyword} ${preview(given)}, ${got}`;
+  }
+}
+
+function unmetDependencies(breach: Breach): string[] {
+  const { given, instance, causes } = breach;
+  const unmet = dependenciesOf(given as Parameters<typeof dependenciesOf>[0], instance).flatMap(([name, needs]) => {
+    const lacking = Array.isArray(needs) && missing([name], instance).length === 0 ? missing(needs, instance) : [];
+    return lacking.length > 0 ? [`${names(lacking)} beside ${preview(name)}`] : [];
+  });
+  return causes.length > 0 ? [...unmet, `its dependencies to hold${because(breach)}`] : unmet;
+}
+
+/** Draft-07 compiles `contains` to its subschema alone. */
+function matchesWanted(given: string | { minContains: number; maxContains: number }): string {
+  if (typeof given === 'string') return 'at least 1';
+  const { minContains: least, maxContains: most } = given;
+  return most === Number.MAX_SAFE_INTEGER ? `at least ${least}` : `${least} to ${most}`;
+}
+
+function because({ causes }: Breach): string {
+  const shown = causes.slice(0, CAUSES_SHOWN).map(word);
+  return shown.length > 0 ? ` (${shown.map(({ path, message }) => `${path}: ${message}`).join('; ')})` : '';
+}
+
+function names(keys: readonly Json[]): string {
+  return keys.map((key) => preview(key)).join(', ');
+}
