@@ -1,1 +1,1 @@
-export {};
+export * from './mount-services.js';

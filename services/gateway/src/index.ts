@@ -1,1 +1,17 @@
-export {};
+import { SPANS, WORK } from '@greenroom/contracts';
+import type { ServiceDefinition } from '@greenroom/platform';
+import { ApiKeyEntity } from './access/api-key.entity.js';
+import { gatewayConfig } from './gateway.config.js';
+import { GatewayModule } from './gateway.module.js';
+import { createAdapter, prepareServer } from './http/server.js';
+import { Initial1798700000000 } from './storage/initial.migration.js';
+
+export const gateway: ServiceDefinition = {
+  name: 'gateway',
+  module: GatewayModule,
+  config: gatewayConfig,
+  storage: { schema: 'gateway', migrations: [Initial1798700000000], entities: [ApiKeyEntity] },
+  needs: ['registry', 'scheduler', 'trace-collector'],
+  needsReadersOf: [WORK, SPANS],
+  http: { adapter: createAdapter, prepare: prepareServer },
+};

@@ -7,13 +7,18 @@ import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-j
 
 export interface ReadSpansRequest {
   executionId: string;
-  offset: number;
+  fromPosition: number;
+  /** How many spans to pass over from there. */
+  skip: number;
   limit: number;
 }
 
 export interface ReadSpansResponse {
   spansPacked: string[];
+  /** Counted only when reading from position 0. */
   total: number;
+  /** Absent on the last page. */
+  nextPosition?: number | undefined;
 }
 
 export interface ReadLogsRequest {
@@ -29,7 +34,7 @@ export interface ReadLogsResponse {
 }
 
 function createBaseReadSpansRequest(): ReadSpansRequest {
-  return { executionId: "", offset: 0, limit: 0 };
+  return { executionId: "", fromPosition: 0, skip: 0, limit: 0 };
 }
 
 export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
@@ -37,11 +42,14 @@ export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
     if (message.executionId !== "") {
       writer.uint32(10).string(message.executionId);
     }
-    if (message.offset !== 0) {
-      writer.uint32(16).int32(message.offset);
+    if (message.fromPosition !== 0) {
+      writer.uint32(16).int32(message.fromPosition);
+    }
+    if (message.skip !== 0) {
+      writer.uint32(25).double(message.skip);
     }
     if (message.limit !== 0) {
-      writer.uint32(24).int32(message.limit);
+      writer.uint32(32).int32(message.limit);
     }
     return writer;
   },
@@ -72,11 +80,19 @@ export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
               break;
             }
 
-            message.offset = reader.int32();
+            message.fromPosition = reader.int32();
             continue;
           }
           case 3: {
-            if (tag !== 24) {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.skip = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
               break;
             }
 
@@ -97,7 +113,7 @@ export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
 };
 
 function createBaseReadSpansResponse(): ReadSpansResponse {
-  return { spansPacked: [], total: 0 };
+  return { spansPacked: [], total: 0, nextPosition: undefined };
 }
 
 export const ReadSpansResponse: MessageFns<ReadSpansResponse> = {
@@ -107,6 +123,9 @@ export const ReadSpansResponse: MessageFns<ReadSpansResponse> = {
     }
     if (message.total !== 0) {
       writer.uint32(16).int32(message.total);
+    }
+    if (message.nextPosition !== undefined) {
+      writer.uint32(24).int32(message.nextPosition);
     }
     return writer;
   },
@@ -138,6 +157,14 @@ export const ReadSpansResponse: MessageFns<ReadSpansResponse> = {
             }
 
             message.total = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.nextPosition = reader.int32();
             continue;
           }
         }

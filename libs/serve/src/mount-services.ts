@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { executor } from '@greenroom/executor';
+import { gateway } from '@greenroom/gateway';
+import { startService, type Environment, type RunningService, type ServiceName } from '@greenroom/platform';
+import { registry } from '@greenroom/registry';
+import { scheduler } from '@greenroom/scheduler';
+import { traceCollector } from '@greenroom/trace-collector';
+
+/** Each after those that it calls. They stop in the opposite order. */
+const SERVICES = [registry, scheduler, traceCollector, executor, gateway];
+
+export interface MountedServices {
+  readonly port: number;
+  stop(): Promise<void>;
+}
+
+/**
+ * Starts every service in this process, over the same transports as when each has its own.
+ * Only the gateway listens at `address`; gRPC goes through sockets in a folder that no other user can open.
+ */
+export async function mountServices(
+  environment: Environment,
+  address: { host: string; port: number },
+): Promise<MountedServices> {
+  const sockets = await mkdtemp(join(tmpdir(), 'greenroom-'));
+  const socketOf = (name: ServiceName): string => `unix:${join(sockets, name)}`;
+  const shared = {
+    GREENROOM_SERVICE_TOKEN: randomBytes(32).toString('hex'),
+    ...environment,
+    ...Object.fromEntries(
+      SERVICES.map(({ name }) => [`GREENROOM_${name.toUpperCase().replace('-', '_')}_ADDRESS`, socketOf(name)]),
+    ),
+  };
+
+  const running: RunningService[] = [];
+  async function stop(): Promise<void> {
+    for (const service of running.splice(0).reverse()) await service.stop();
+    await rm(sockets, { recursive: true, force: true });
+  }
+
+  try {
+    for (const service of SERVICES) {
+      const { host, port } = service === gateway ? address : { host: '127.0.0.1', port: 0 };
+      const own = {
+        GREENROOM_HOST: host,
+        GREENROOM_HTTP_PORT: String(port),
+        GREENROOM_GRPC_LISTEN: socketOf(service.name),
+      };
+      running.push(await startService(service, { ...shared, ...own }));
+    }
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { port: running.at(-1)?.httpPort ?? address.port, stop };
+}

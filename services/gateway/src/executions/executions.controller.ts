@@ -1,0 +1,76 @@
+import { Readable } from 'node:stream';
+import {
+  executionSchema,
+  executionSummarySchema,
+  runKindSchema,
+  runStatusSchema,
+  type Execution,
+  type ExecutionSummary,
+} from '@greenroom/engine';
+import { Peers } from '@greenroom/platform';
+import { Executions } from '@greenroom/runs';
+import { decodeAs } from '@greenroom/workflow';
+import { Controller, StreamableFile } from '@nestjs/common';
+import { create as contentDisposition } from 'content-disposition';
+import { z } from 'zod';
+import { listOf, pageQuery, type List } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+
+const list = route({
+  method: 'GET',
+  path: '/executions',
+  summary: 'List executions, newest first',
+  access: 'viewer',
+  query: pageQuery.extend({
+    workflowId: z.string().optional(),
+    status: runStatusSchema.optional(),
+    kind: runKindSchema.optional().describe('Test runs are listed only when asked for'),
+  }),
+  replies: { 200: listOf(executionSummarySchema) },
+});
+const get = route({
+  method: 'GET',
+  path: '/executions/:id',
+  summary: 'Read an execution',
+  access: 'viewer',
+  replies: { 200: executionSchema },
+});
+const download = route({
+  method: 'GET',
+  path: '/files/:id',
+  summary: 'Download a file that a run wrote',
+  access: 'viewer',
+  replies: { 200: "The file's bytes" },
+});
+
+@Controller()
+export class ExecutionsController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly executions: Executions,
+  ) {}
+
+  @Route(list)
+  async listExecutions(@Checked() { query }: Call<typeof list>): Promise<List<ExecutionSummary>> {
+    const { summariesJson, total } = await this.peers.scheduler.listExecutions(query);
+    return { items: summariesJson.map(decodeAs<ExecutionSummary>), total };
+  }
+
+  @Route(get)
+  getExecution(@Checked() { params }: Call<typeof get>): Promise<Execution> {
+    return this.executions.get(params.id);
+  }
+
+  /** A workflow chose the bytes and their type, so a browser must not run them as a page of ours. */
+  @Route(download)
+  async downloadFile(@Checked() { params, reply }: Call<typeof download>): Promise<StreamableFile> {
+    const { info, content } = await this.executions.file(params.id);
+    reply.header('content-security-policy', 'sandbox').header('x-content-type-options', 'nosniff');
+    const disposition = contentDisposition(Buffer.from(info.name).toString());
+    return new StreamableFile(Readable.from(content, { objectMode: false }), {
+      type: info.mediaType,
+      length: info.size,
+      disposition,
+    });
+  }
+}

@@ -1,0 +1,30 @@
+import { hasEnded, type Execution } from '@greenroom/engine';
+import { Lifetime } from '@greenroom/platform';
+import { Executions, RunStarter, RunWatcher, type RunRequest } from '@greenroom/runs';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { API_PREFIX, patienceOf } from '../http/route.js';
+
+/** Starts a run for an API call, and gives the execution to reply with. */
+@Injectable()
+export class Launcher {
+  constructor(
+    private readonly starter: RunStarter,
+    private readonly watcher: RunWatcher,
+    private readonly executions: Executions,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  /** Sets 200 if it was waited for to its end, and otherwise 202: a gateway that is stopping does not wait on. */
+  async launch(request: RunRequest, wait: boolean, reply: FastifyReply): Promise<Execution> {
+    const { id } = wait
+      ? await this.watcher.startAndWatch(request, {
+          until: ({ status }) => hasEnded(status),
+          signal: patienceOf(reply, this.lifetime.signal),
+        })
+      : { id: await this.starter.start(request) };
+    const execution = await this.executions.get(id);
+    reply.status(wait && hasEnded(execution.status) ? 200 : 202).header('location', `${API_PREFIX}/executions/${id}`);
+    return execution;
+  }
+}

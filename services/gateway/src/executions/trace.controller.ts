@@ -1,0 +1,117 @@
+import { Readable } from 'node:stream';
+import { logNotices } from '@greenroom/contracts';
+import { hasEnded, logLineSchema, spanSchema } from '@greenroom/engine';
+import { Bell, Bus, Lifetime, pause } from '@greenroom/platform';
+import { Executions, Traces } from '@greenroom/runs';
+import { encode } from '@greenroom/workflow';
+import { Controller, StreamableFile } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, offsetOf, pageQuery, streamedList } from '../http/lists.js';
+import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+
+const spans = route({
+  method: 'GET',
+  path: '/executions/:id/spans',
+  summary: "List a run's spans, in the order in which they opened",
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(spanSchema) },
+});
+const logs = route({
+  method: 'GET',
+  path: '/executions/:id/logs',
+  summary: "List a run's log",
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(logLineSchema) },
+});
+const events = route({
+  method: 'GET',
+  path: '/executions/:id/events',
+  summary: "Follow a run's events until it ends",
+  description:
+    "Server-sent events. Each is a line of the run's log: its `sequence` is the id, and its `event` the name.",
+  access: 'viewer',
+  headers: z.object({
+    'last-event-id': z
+      .string()
+      .regex(/^\d{0,9}$/, 'must be the id of an event')
+      .optional(),
+  }),
+  replies: { 200: 'The events, as text/event-stream', 204: 'The run has ended, and there is no later event' },
+});
+
+/** How long a read waits for the trace of a run that has just ended. */
+const TRACE_PATIENCE_MS = 3_000;
+/** Notices can be lost, so the log is also looked at this often. The comment sent each time keeps proxies from hanging up. */
+const POLL_MS = 2_000;
+
+@Controller()
+export class TraceController {
+  constructor(
+    private readonly executions: Executions,
+    private readonly traces: Traces,
+    private readonly bus: Bus,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  @Route(spans)
+  async listSpans(@Checked() { params: { id }, query }: Call<typeof spans>): Promise<StreamableFile> {
+    await this.traceSettled(id);
+    return streamedList(await this.traces.spans(id, offsetOf(query), query.pageSize));
+  }
+
+  @Route(logs)
+  async listRunLogs(@Checked() { params: { id }, query }: Call<typeof logs>): Promise<StreamableFile> {
+    await this.traceSettled(id);
+    return streamedList(await this.traces.logs(id, offsetOf(query), query.pageSize));
+  }
+
+  @Route(events)
+  async followEvents(
+    @Checked() { params: { id }, headers, reply }: Call<typeof events>,
+  ): Promise<StreamableFile | undefined> {
+    const after = Number(headers['last-event-id'] ?? 0);
+    // An EventSource reconnects after a stream ends, and 204 is what stops it.
+    if ((await this.traceSettled(id)) && (await this.traces.logs(id, after, 1)).total <= after)
+      return void reply.status(204);
+    reply.header('cache-control', 'no-store').header('x-accel-buffering', 'no');
+    const stream = Readable.from(this.eventsOf(id, after, patienceOf(reply, this.lifetime.signal)), {
+      objectMode: false,
+    });
+    return new StreamableFile(stream, { type: 'text/event-stream' });
+  }
+
+  private async *eventsOf(id: string, from: number, signal: AbortSignal): AsyncGenerator<string> {
+    const bell = new Bell();
+    const stopListening = this.bus.listen(logNotices(id), bell.ring);
+    try {
+      yield 'retry: 1000\n\n';
+      for (let after = from, traced = false; !signal.aborted;) {
+        let ended = false;
+        for await (const line of (await this.traces.logs(id, after)).items) {
+          yield `id: ${line.sequence}\nevent: ${line.event}\ndata: ${encode(line)}\n\n`;
+          after = line.sequence;
+          ended = line.event === 'run.ended';
+        }
+        if (traced) return;
+        if (!ended && (await bell.wait(POLL_MS, signal))) continue;
+        // A failed run may have been resumed since its `run.ended`.
+        traced = await this.traceSettled(id);
+        if (!ended) yield ':\n\n';
+      }
+    } finally {
+      stopListening();
+    }
+  }
+
+  /** Whether the trace is whole. It arrives just after the run's end, and whoever has seen the end expects all of it. */
+  private async traceSettled(id: string): Promise<boolean> {
+    const deadline = performance.now() + TRACE_PATIENCE_MS;
+    for (let delayMs = 10; ; delayMs = Math.min(2 * delayMs, 200)) {
+      const { summary, traced } = await this.executions.summary(id);
+      if (traced || !hasEnded(summary.status) || performance.now() > deadline) return traced;
+      await pause(delayMs);
+    }
+  }
+}

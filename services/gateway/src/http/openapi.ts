@@ -1,0 +1,69 @@
+import { STATUS_CODES } from 'node:http';
+import type { INestApplication } from '@nestjs/common';
+import { DiscoveryService, MetadataScanner } from '@nestjs/core';
+import { z } from 'zod';
+import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
+import { problemDocumentSchema } from './problem.js';
+import { API_PREFIX, specOf, type RouteSpec } from './route.js';
+
+/** Every route of the application, by the name of its handler. */
+export function routesOf(app: INestApplication): [name: string, spec: RouteSpec][] {
+  return app
+    .get(DiscoveryService)
+    .getControllers()
+    .flatMap(({ metatype }) => {
+      const prototype = metatype?.prototype as Record<string, object>;
+      return new MetadataScanner().getAllMethodNames(prototype).flatMap((name): [string, RouteSpec][] => {
+        const spec = specOf(prototype[name] ?? {});
+        return spec ? [[name, spec]] : [];
+      });
+    });
+}
+
+export function openApiDocument(routes: readonly [string, RouteSpec][]): ReturnType<typeof createDocument> {
+  const paths: ZodOpenApiPathsObject = {};
+  for (const [name, spec] of routes) {
+    const path = API_PREFIX + spec.path.replace(/:(\w+)/g, '{$1}');
+    paths[path] = {
+      ...paths[path],
+      [spec.method === 'ALL' ? 'post' : spec.method.toLowerCase()]: operationOf(name, spec),
+    };
+  }
+  return createDocument(
+    {
+      openapi: '3.1.0',
+      info: { title: 'Greenroom', version: '1', license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
+      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+      paths,
+    },
+    { allowEmptySchema: { unknown: true, transform: true } },
+  );
+}
+
+function operationOf(operationId: string, spec: RouteSpec): ZodOpenApiOperationObject {
+  const { path, summary, description, access, query, headers, body, replies } = spec;
+  const params = [...path.matchAll(/:(\w+)/g)].map(([, name = '']) => [name, z.string()] as const);
+  const responses = Object.entries(replies).map(([status, reply]) => [
+    status,
+    typeof reply === 'string'
+      ? { description: reply }
+      : { description: STATUS_CODES[status], content: { 'application/json': { schema: reply } } },
+  ]);
+  return {
+    operationId,
+    summary,
+    description: [description, access !== 'public' && `Least role: ${access}.`].filter(Boolean).join('\n\n'),
+    tags: path.split('/').slice(1, 2),
+    security: access === 'public' ? [] : [{ key: [] }],
+    requestParams: {
+      path: z.object(Object.fromEntries(params)),
+      ...(query && { query }),
+      ...(headers && { header: headers }),
+    },
+    requestBody: body && { content: { 'application/json': { schema: body } } },
+    responses: {
+      ...(Object.fromEntries(responses) as ZodOpenApiOperationObject['responses']),
+      default: { description: 'Refused', content: { 'application/problem+json': { schema: problemDocumentSchema } } },
+    },
+  };
+}

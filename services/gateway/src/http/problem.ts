@@ -1,0 +1,67 @@
+import { STATUS_CODES } from 'node:http';
+import { isOutage, Log, Refusal, REFUSALS } from '@greenroom/platform';
+import { InvalidWorkflow } from '@greenroom/runs';
+import { encode, LIMITS, MIB, problemSchema } from '@greenroom/workflow';
+import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+
+export const problemDocumentSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string(),
+    problems: z.array(problemSchema).optional().describe('When a workflow is refused for its errors'),
+    executionId: z.string().optional().describe('When a run was started all the same'),
+  })
+  .meta({ id: 'ProblemDocument', description: 'RFC 9457' });
+
+/** A refusal that only HTTP has words for. */
+export class HttpProblem extends Error {
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly extensions: object = {},
+  ) {
+    super(detail);
+  }
+}
+
+/** Answers every failure with a problem document. Only a fault of our own is a 500, and its cause goes to the log. */
+@Catch()
+export class ProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const problem = problemOf(error);
+    if (problem.status === 500) this.log.error('a request failed', error);
+    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), problem);
+  }
+}
+
+export function sendProblem(reply: FastifyReply, { status, message, extensions }: HttpProblem): void {
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  if (status === 503) reply.header('retry-after', '1');
+  const document = { type: 'about:blank', title: STATUS_CODES[status], status, detail: message, ...extensions };
+  reply
+    .status(status)
+    .type('application/problem+json')
+    .send(Buffer.from(encode(document)));
+}
+
+export function tooLarge(): HttpProblem {
+  return new HttpProblem(413, `the request is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
+}
+
+export function problemOf(error: unknown): HttpProblem {
+  if (error instanceof HttpProblem) return error;
+  if (error instanceof InvalidWorkflow) return new HttpProblem(422, error.message, { problems: error.problems });
+  if (error instanceof Refusal) return new HttpProblem(REFUSALS[error.reason].http, error.message);
+  if (isOutage(error)) return new HttpProblem(503, 'the database is unavailable; try again shortly');
+
+  const { statusCode = 500, message } = error as Error & { statusCode?: number };
+  const status = error instanceof HttpException ? error.getStatus() : statusCode;
+  if (status === 413) return tooLarge();
+  return new HttpProblem(status, status === 500 ? "the request failed; the gateway's log has the cause" : message);
+}

@@ -1,0 +1,110 @@
+import { parseShape, shapeIssues } from '@greenroom/workflow';
+import {
+  applyDecorators,
+  createParamDecorator,
+  HttpCode,
+  RequestMapping,
+  RequestMethod,
+  SetMetadata,
+  type ExecutionContext,
+} from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { z } from 'zod';
+import type { Principal, Role } from '../access/principal.js';
+import { bodyBytes, parseJson } from './body.js';
+import { HttpProblem } from './problem.js';
+
+export const API_PREFIX = '/api/v1';
+export const ROUTE = Symbol('route');
+
+/** One declaration gives a route its path, its access rule, its validation, its types and its OpenAPI entry. */
+export interface RouteSpec {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE' | 'ALL';
+  /** Under the prefix, with parameters as `:id`. */
+  readonly path: string;
+  readonly summary: string;
+  readonly description?: string;
+  /** The least role that may call it. A `public` route takes no key, or checks its caller itself. */
+  readonly access: Role | 'public';
+  readonly query?: z.ZodObject;
+  /** Read as JSON whatever the content type, so that `curl -d` works. No body counts as `{}`. */
+  readonly body?: z.ZodType;
+  readonly headers?: z.ZodObject;
+  /** By status. A handler that sets none gets the lowest. */
+  readonly replies: Readonly<Record<number, z.ZodType | string>>;
+}
+
+type Parsed<Schema> = Schema extends z.ZodType ? z.output<Schema> : undefined;
+type ParamsOf<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : Path extends `${string}:${infer Name}`
+    ? Name
+    : never;
+
+/** A request that has passed its route's checks. */
+export interface Call<Spec extends RouteSpec = RouteSpec> {
+  readonly params: Record<ParamsOf<Spec['path']>, string>;
+  readonly query: Parsed<Spec['query']>;
+  readonly body: Parsed<Spec['body']>;
+  readonly headers: Parsed<Spec['headers']>;
+  readonly caller: Spec['access'] extends Role ? Principal : undefined;
+  readonly request: FastifyRequest;
+  readonly reply: FastifyReply;
+}
+
+export function route<const Spec extends RouteSpec>(spec: Spec): Spec {
+  return spec;
+}
+
+export function Route(spec: RouteSpec): MethodDecorator {
+  return applyDecorators(
+    RequestMapping({ path: API_PREFIX + spec.path, method: RequestMethod[spec.method] }),
+    HttpCode(Number(Object.keys(spec.replies)[0])),
+    SetMetadata(ROUTE, spec),
+  );
+}
+
+export function specOf(handler: object): RouteSpec | undefined {
+  return Reflect.getMetadata(ROUTE, handler) as RouteSpec | undefined;
+}
+
+/** Who the access guard found each request to be from. */
+export const callers = new WeakMap<FastifyRequest, Principal>();
+
+/** Gives a handler its `Call`. */
+export const Checked = createParamDecorator(async (_: unknown, context: ExecutionContext) => {
+  const { query, body, headers } = specOf(context.getHandler()) ?? {};
+  const request = context.switchToHttp().getRequest<FastifyRequest>();
+  const given = body && parseJson(await bodyBytes(request));
+  return {
+    params: request.params,
+    query: query && checked(query, request.query, 'query'),
+    headers: headers && checked(headers, request.headers, 'headers'),
+    body: body && checked(body, given === undefined ? {} : given, 'body'),
+    caller: callers.get(request),
+    request,
+    reply: context.switchToHttp().getResponse<FastifyReply>(),
+  };
+});
+
+/** Aborts when the client hangs up or the gateway stops, for a handler that waits. */
+export function patienceOf(reply: FastifyReply, stopping: AbortSignal): AbortSignal {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort(null);
+  if (stopping.aborted || reply.raw.destroyed) abort();
+  stopping.addEventListener('abort', abort);
+  reply.raw.once('close', () => {
+    stopping.removeEventListener('abort', abort);
+    abort();
+  });
+  return controller.signal;
+}
+
+const ISSUES_SHOWN = 20;
+
+function checked(schema: z.ZodType, value: unknown, part: string): unknown {
+  const result = parseShape(schema, value);
+  if (result.success) return result.data;
+  const issues = shapeIssues(result.error, [part]).slice(0, ISSUES_SHOWN);
+  throw new HttpProblem(400, issues.map(({ message }) => message).join('; '));
+}

@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { gateway } from './index.js';
+
+await runService(gateway);

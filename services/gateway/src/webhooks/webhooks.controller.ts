@@ -1,0 +1,123 @@
+import { hasEnded, triggersOf, type Step } from '@greenroom/engine';
+import { Lifetime, Refusal } from '@greenroom/platform';
+import { RunStarter, RunWatcher, Workflows, type RunStanding, type StoredRunnable } from '@greenroom/runs';
+import { Controller } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { bearerToken, requireRole } from '../access/access.guard.js';
+import { ApiKeys } from '../access/api-keys.service.js';
+import { HttpProblem } from '../http/problem.js';
+import { API_PREFIX, Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { hasToken, isSigned } from './webhook-auth.js';
+import { eventOf } from './webhook-event.js';
+import { replyFor } from './webhook-reply.js';
+
+const HTTP_TRIGGERS = ['webhook', 'rest-api'];
+const RESPONSE_PATIENCE_MS = 30_000;
+
+const receiving = {
+  method: 'ALL',
+  description:
+    "Takes any method. The trigger's `auth` says what the caller must show: with `token`, the webhook secret or an editor's key as a bearer token; " +
+    'with `hmac`, `X-Greenroom-Signature: sha256=HEX`, made from the body with the webhook secret.',
+  access: 'public',
+  replies: {
+    200: "What the workflow's webhook-response says, with its own status",
+    202: z
+      .object({ id: z.string(), status: z.string() })
+      .describe('There is no webhook-response, the run has parked, or 30 s have passed'),
+    204: 'The run ended without a response',
+    502: 'The run failed without a response',
+  },
+} as const;
+const first = route({
+  ...receiving,
+  path: '/webhooks/:workflowId',
+  summary: 'Run the deployed version from its first HTTP trigger',
+});
+const named = route({
+  ...receiving,
+  path: '/webhooks/:workflowId/:triggerId',
+  summary: 'Run the deployed version from one of its HTTP triggers',
+});
+
+const endpointSchema = z.object({ path: z.string(), secret: z.string() });
+const endpoint = route({
+  method: 'GET',
+  path: '/workflows/:id/webhook',
+  summary: "Read a workflow's webhook path and secret",
+  access: 'editor',
+  replies: { 200: endpointSchema },
+});
+
+@Controller()
+export class WebhooksController {
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly starter: RunStarter,
+    private readonly watcher: RunWatcher,
+    private readonly keys: ApiKeys,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  @Route(first)
+  callWebhook(@Checked() { params, request, reply }: Call<typeof first>): Promise<unknown> {
+    return this.receive(params.workflowId, undefined, request, reply);
+  }
+
+  @Route(named)
+  callWebhookTrigger(@Checked() { params, request, reply }: Call<typeof named>): Promise<unknown> {
+    return this.receive(params.workflowId, params.triggerId, request, reply);
+  }
+
+  @Route(endpoint)
+  async getWebhook(@Checked() { params: { id } }: Call<typeof endpoint>): Promise<z.output<typeof endpointSchema>> {
+    return {
+      path: `${API_PREFIX}/webhooks/${id}`,
+      secret: (await this.workflows.resolve(id, 'current')).webhookSecret,
+    };
+  }
+
+  private async receive(
+    workflowId: string,
+    triggerId: string | undefined,
+    request: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> {
+    // Link checkers and browsers send these unasked, and neither may have an effect.
+    if (request.method === 'HEAD' || request.method === 'OPTIONS')
+      throw new HttpProblem(405, `${request.method} does not start a run`);
+    const runnable = await this.workflows.resolve(workflowId, 'deployed');
+    const trigger = triggersOf(runnable.program).find(
+      ({ id, node }) => HTTP_TRIGGERS.includes(node.type) && id === (triggerId ?? id),
+    );
+    if (!trigger) throw new Refusal('not-found', 'the deployed version has no such webhook or rest-api trigger');
+
+    const startedBy = await this.authenticate(request, trigger, runnable);
+    const run = { runnable, kind: 'production', trigger, input: await eventOf(request), startedBy } as const;
+    if (!runnable.program.workflow.nodes.some(({ type }) => type === 'webhook-response')) {
+      return replyFor({ id: await this.starter.start(run), status: 'pending', parked: false }, reply);
+    }
+    const until = (standing: RunStanding): boolean =>
+      standing.reply !== undefined || standing.parked || hasEnded(standing.status);
+    const signal = patienceOf(reply, this.lifetime.signal);
+    return replyFor(await this.watcher.startAndWatch(run, { until, timeoutMs: RESPONSE_PATIENCE_MS, signal }), reply);
+  }
+
+  /** Gives the caller's name, if it came with a key. */
+  private async authenticate(
+    request: FastifyRequest,
+    { node }: Step,
+    { webhookSecret }: StoredRunnable,
+  ): Promise<string | undefined> {
+    const auth = node.config?.auth ?? 'token';
+    if (auth === 'none' || (auth === 'hmac' ? isSigned : hasToken)(request, webhookSecret)) return undefined;
+    if (auth === 'hmac') throw new HttpProblem(401, 'X-Greenroom-Signature is missing, or does not match the body');
+
+    const key = bearerToken(request);
+    const caller = key === undefined ? undefined : await this.keys.authenticate(key);
+    if (!caller) throw new HttpProblem(401, 'send the webhook secret or an API key as "Authorization: Bearer TOKEN"');
+    requireRole(caller, 'editor', 'calling a webhook with a key');
+    return caller.name;
+  }
+}

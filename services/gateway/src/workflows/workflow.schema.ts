@@ -1,0 +1,50 @@
+import type { registry } from '@greenroom/contracts';
+import {
+  decodeAs,
+  jsonObject,
+  problemSchema,
+  workflowSchema,
+  type JsonObject,
+  type Problem,
+} from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const workflowInfoSchema = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  deployedVersion: z.int().nullable(),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+});
+export type WorkflowInfo = z.output<typeof workflowInfoSchema>;
+
+export const draftSchema = workflowInfoSchema
+  .extend({ problems: z.array(problemSchema) })
+  .loose()
+  .describe("The draft's document, with these keys beside its own");
+
+/** What a reply adds to a document. They are dropped from a request, so that what was read can be sent back. */
+const ADDED_KEYS = Object.keys(draftSchema.shape).filter((key) => !(key in workflowSchema.shape));
+
+/** Any object: a draft with errors still saves. */
+export const documentSchema = jsonObject
+  .meta(z.toJSONSchema(workflowSchema, { io: 'input', target: 'openapi-3.0' }))
+  .transform((document): JsonObject =>
+    Object.fromEntries(Object.entries(document).filter(([key]) => !ADDED_KEYS.includes(key))),
+  );
+
+export function infoOf({ id, nameJson, deployedVersion, createdAt, updatedAt }: registry.WorkflowInfo): WorkflowInfo {
+  return {
+    id,
+    name: decodeAs<string | null>(nameJson),
+    deployedVersion: deployedVersion ?? null,
+    createdAt,
+    updatedAt,
+  };
+}
+
+export function draftOf({ draft }: { draft?: registry.Draft }): object {
+  if (!draft?.info) throw new Error('the registry gave no draft');
+  const { name, ...info } = infoOf(draft.info);
+  return { ...info, ...decodeAs<JsonObject>(draft.documentJson), problems: decodeAs<Problem[]>(draft.problemsJson) };
+}

@@ -1,0 +1,120 @@
+import { Peers } from '@greenroom/platform';
+import { InvalidWorkflow } from '@greenroom/runs';
+import { decodeAs, encode, problemSchema, validationSchema, type Problem, type Validation } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, pageQuery, type List } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import {
+  documentSchema,
+  draftOf,
+  draftSchema,
+  infoOf,
+  workflowInfoSchema,
+  type WorkflowInfo,
+} from './workflow.schema.js';
+
+const deploymentSchema = z.object({ workflowId: z.string(), version: z.int(), problems: z.array(problemSchema) });
+
+const create = route({
+  method: 'POST',
+  path: '/workflows',
+  summary: 'Create a workflow',
+  description: 'A document with errors is saved too, and the reply lists them.',
+  access: 'editor',
+  body: documentSchema,
+  replies: { 201: draftSchema },
+});
+const list = route({
+  method: 'GET',
+  path: '/workflows',
+  summary: 'List workflows',
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(workflowInfoSchema) },
+});
+const get = route({
+  method: 'GET',
+  path: '/workflows/:id',
+  summary: "Read a workflow's draft",
+  access: 'viewer',
+  replies: { 200: draftSchema },
+});
+const save = route({
+  method: 'PUT',
+  path: '/workflows/:id',
+  summary: "Replace a workflow's draft",
+  access: 'editor',
+  body: documentSchema,
+  replies: { 200: draftSchema },
+});
+const remove = route({
+  method: 'DELETE',
+  path: '/workflows/:id',
+  summary: 'Delete a workflow and its versions',
+  description: 'Its executions are kept, and those in progress finish.',
+  access: 'editor',
+  replies: { 204: 'Deleted' },
+});
+const validate = route({
+  method: 'POST',
+  path: '/workflows/validate',
+  summary: 'Find the problems of a document',
+  access: 'viewer',
+  body: documentSchema,
+  replies: { 200: validationSchema },
+});
+const deploy = route({
+  method: 'POST',
+  path: '/workflows/:id/deploy',
+  summary: 'Freeze the draft as a new version',
+  description: 'Refused with 422 if the draft has errors.',
+  access: 'editor',
+  replies: { 201: deploymentSchema },
+});
+
+@Controller()
+export class WorkflowsController {
+  constructor(private readonly peers: Peers) {}
+
+  @Route(create)
+  async createWorkflow(@Checked() { body }: Call<typeof create>): Promise<object> {
+    return draftOf(await this.peers.registry.saveWorkflow({ documentJson: encode(body) }));
+  }
+
+  @Route(list)
+  async listWorkflows(@Checked() { query }: Call<typeof list>): Promise<List<WorkflowInfo>> {
+    const { workflows, total } = await this.peers.registry.listWorkflows(query);
+    return { items: workflows.map(infoOf), total };
+  }
+
+  @Route(get)
+  async getWorkflow(@Checked() { params }: Call<typeof get>): Promise<object> {
+    return draftOf(await this.peers.registry.getWorkflow(params));
+  }
+
+  @Route(save)
+  async saveWorkflow(@Checked() { params, body }: Call<typeof save>): Promise<object> {
+    return draftOf(await this.peers.registry.saveWorkflow({ id: params.id, documentJson: encode(body) }));
+  }
+
+  @Route(remove)
+  async deleteWorkflow(@Checked() { params }: Call<typeof remove>): Promise<void> {
+    await this.peers.registry.deleteWorkflow(params);
+  }
+
+  @Route(validate)
+  async validateWorkflow(@Checked() { body }: Call<typeof validate>): Promise<Validation> {
+    return decodeAs<Validation>((await this.peers.registry.validate({ documentJson: encode(body) })).validationJson);
+  }
+
+  @Route(deploy)
+  async deployWorkflow(
+    @Checked() { params: { id }, caller }: Call<typeof deploy>,
+  ): Promise<z.output<typeof deploymentSchema>> {
+    const { version, problemsJson } = await this.peers.registry.deploy({ id, by: caller.name });
+    const problems = decodeAs<Problem[]>(problemsJson);
+    if (version === undefined) throw new InvalidWorkflow(problems);
+    return { workflowId: id, version, problems };
+  }
+}

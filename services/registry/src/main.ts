@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { registry } from './index.js';
+
+await runService(registry);

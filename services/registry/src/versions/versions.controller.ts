@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { registry } from '@greenroom/contracts';
+import { catalog } from '@greenroom/nodes';
+import { Database, RpcController } from '@greenroom/platform';
+import { decode, encode, validate, type Bundle } from '@greenroom/workflow';
+import { noSuchWorkflow, workflowId } from '../drafts/workflow-id.js';
+import { WorkflowEntity } from '../drafts/workflow.entity.js';
+import { draftBundle, pinnedBundle } from './bundles.js';
+import { VersionEntity } from './version.entity.js';
+
+const { Edition } = registry;
+
+interface Found {
+  webhook_secret: string;
+  version: number | null;
+  hash: string | null;
+  bundle_json: string | null;
+  draft_json: string | null;
+}
+
+@RpcController(registry.RegistryServiceService)
+export class VersionsController {
+  constructor(private readonly database: Database) {}
+
+  deploy({ id, by }: registry.DeployRequest): Promise<registry.DeployResponse> {
+    return this.database.orm.transaction(async (manager) => {
+      // The lock gives deploys that race numbers of their own.
+      const workflow = await manager.findOne(WorkflowEntity, {
+        where: { id: workflowId(id) },
+        lock: { mode: 'pessimistic_write' },
+      });
+      if (!workflow) throw noSuchWorkflow();
+      const bundle = await pinnedBundle(manager, { id, document: decode(workflow.draftJson) });
+      const { valid, problems } = validate(bundle, catalog);
+      if (!valid) return { problemsJson: encode(problems) };
+
+      const version = ((await manager.maximum(VersionEntity, 'version', { workflowId: id })) ?? 0) + 1;
+      await manager.insert(VersionEntity, { workflowId: id, version, ...frozen(bundle), createdBy: by ?? null });
+      await manager.update(WorkflowEntity, { id }, { deployedVersion: version });
+      return { version, problemsJson: encode(problems) };
+    });
+  }
+
+  /** Every run starts here, so a burst of them shares one lookup, and a deployed version that the caller has costs one row. */
+  async resolve({ lookups }: registry.ResolveRequest): Promise<registry.ResolveResponse> {
+    const answers = new Map<string, Promise<registry.Resolution>>();
+    const resolutions = lookups.map((lookup) => {
+      const key = encode(lookup);
+      const answer = answers.get(key) ?? this.look(lookup);
+      answers.set(key, answer);
+      return answer;
+    });
+    return { resolutions: await Promise.all(resolutions) };
+  }
+
+  private async look({ workflowId: id, edition, knownHash }: registry.Lookup): Promise<registry.Resolution> {
+    const [found] = await this.database.query<Found>(
+      `select w.webhook_secret, v.version, v.hash, case when v.hash is distinct from $2 then v.bundle_json end as bundle_json,
+         case when v.version is null and $4 then w.draft_json end as draft_json
+       from registry.workflows w left join registry.versions v on v.workflow_id = w.id and v.version = w.deployed_version and $3
+       where w.id = $1`,
+      [id, knownHash, edition !== Edition.EDITION_DRAFT, edition !== Edition.EDITION_DEPLOYED],
+    );
+    if (!found) return { found: false, webhookSecret: '' };
+    const resolution = { found: true, webhookSecret: found.webhook_secret };
+    if (found.draft_json === null) {
+      return {
+        ...resolution,
+        version: found.version ?? undefined,
+        hash: found.hash ?? undefined,
+        bundleJson: found.bundle_json ?? undefined,
+      };
+    }
+    const { hash, bundleJson } = frozen(
+      await draftBundle(this.database.orm.manager, { id, document: decode(found.draft_json) }),
+    );
+    return { ...resolution, hash, bundleJson: hash === knownHash ? undefined : bundleJson };
+  }
+}
+
+function frozen(bundle: Bundle): { hash: string; bundleJson: string } {
+  const bundleJson = encode(bundle);
+  return { hash: createHash('sha256').update(bundleJson).digest('hex'), bundleJson };
+}

@@ -1,0 +1,58 @@
+import type { bus } from '@greenroom/contracts';
+import { columnsOf, type Sql } from '@greenroom/platform';
+
+/** Parts may come twice, and out of order. Rows are written in key order, so that replicas cannot deadlock. */
+export async function storeParts(sql: Sql, parts: readonly bus.TracePart[]): Promise<void> {
+  const spans = parts.flatMap((part) => part.spans.map((span) => ({ part, span })));
+  const logs = parts.flatMap((part) => part.logs.map((line) => ({ part, line })));
+  await sql.query(
+    `with spans as (
+       insert into traces.spans
+       select distinct on (id, position) id, position, revision, type, node_id, status,
+         to_timestamp(start_ms / 1000), to_timestamp(end_ms / 1000), packed
+       from unnest($1::uuid[], $2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[], $9::text[])
+         as s (id, position, revision, type, node_id, status, start_ms, end_ms, packed)
+       order by id, position, revision desc
+       on conflict (execution_id, position) do update
+       set revision = excluded.revision, span_type = excluded.span_type, status = excluded.status,
+         end_time = excluded.end_time, span_packed = excluded.span_packed
+       where spans.revision < excluded.revision
+     )
+     insert into traces.logs
+     select id, sequence, kind, workflow_id, started_by, to_timestamp(ms / 1000), level, event, message, node_id, span_id, status
+     from unnest($10::uuid[], $11::int[], $12::text[], $13::uuid[], $14::text[], $15::float8[], $16::text[], $17::text[],
+         $18::text[], $19::text[], $20::text[], $21::text[])
+       as l (id, sequence, kind, workflow_id, started_by, ms, level, event, message, node_id, span_id, status)
+     order by id, sequence
+     on conflict do nothing`,
+    [
+      ...columnsOf(
+        spans,
+        ({ part }) => part.executionId,
+        ({ span }) => span.position,
+        ({ span }) => span.revision,
+        ({ span }) => span.spanType,
+        ({ span }) => span.nodeId,
+        ({ span }) => span.status,
+        ({ span }) => span.startTime,
+        ({ span }) => span.endTime,
+        ({ span }) => span.spanPacked,
+      ),
+      ...columnsOf(
+        logs,
+        ({ part }) => part.executionId,
+        ({ line }) => line.sequence,
+        ({ part }) => part.kind,
+        ({ part }) => part.workflowId,
+        ({ part }) => part.startedBy,
+        ({ line }) => line.time,
+        ({ line }) => line.level,
+        ({ line }) => line.event,
+        ({ line }) => line.messageJson,
+        ({ line }) => line.nodeId,
+        ({ line }) => line.spanId,
+        ({ line }) => line.status,
+      ),
+    ],
+  );
+}

@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { traceCollector } from './index.js';
+
+await runService(traceCollector);
