@@ -51,3 +51,13 @@ export async function runNode(type, config, { node = {}, ...options } = {}) {
   const result = await run(workflowOf([{ id: 'n', type, config, ...node }]), options);
   return { ...result, ...result.nodes.n, error: result.nodes.n.error };
 }
+
+/** Runs `body` between the loop-start `each` and the loop-end `end`. */
+export function runLoop(config, body, options) {
+  const nodes = [
+    { id: 'each', type: 'loop-start', config },
+    body,
+    { id: 'end', type: 'loop-end', config: { start: 'each' } },
+  ];
+  return run(workflowOf(nodes), options);
+}

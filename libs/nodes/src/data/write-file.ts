@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import { defineNode } from '@greenroom/engine';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
@@ -28,6 +29,8 @@ export const writeFile = defineNode({
   async run(call) {
     const { name, content, mediaType } = call.config;
     const { default: mime } = await import('mime');
-    return { output: await call.saveFile(name, mediaType ?? mime.getType(name) ?? 'text/plain', Buffer.from(content)) };
+    return {
+      output: await call.saveFile(name, mediaType ?? mime.getType(extname(name)) ?? 'text/plain', Buffer.from(content)),
+    };
   },
 });

@@ -12,15 +12,15 @@ export const wait = defineNode({
       seconds: z.number().min(0).max(LIMITS.timerSeconds).optional().describe('May have a fraction'),
       until: z
         .string()
-        .transform(parseInstant)
-        .refine((instant) => instant !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
+        .refine((text) => parseInstant(text) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
         .optional()
         .describe('ISO 8601, in UTC unless it has an offset. A time in the past is no wait'),
     })
     .check(exactlyOneOf('seconds', 'until')),
   exampleOutput: { orderId: 7 },
   run({ config: { seconds = 0, until }, now }) {
-    const delayMs = until === undefined ? Math.round(seconds * 1_000) : Math.max(0, until - now);
+    const instant = until === undefined ? undefined : parseInstant(until);
+    const delayMs = instant === undefined ? Math.round(seconds * 1_000) : Math.max(0, instant - now);
     if (delayMs > LIMITS.timerSeconds * 1_000) {
       throw new NodeError(`until is further off than the limit of ${LIMITS.timerSeconds} seconds`);
     }

@@ -8,9 +8,11 @@ export type AllowedHosts = readonly string[] | 'any';
 
 /** Opens sockets only to public addresses and allowed hosts. It checks the address that is dialled, so DNS cannot differ. */
 export function guardedConnector(allowHosts: AllowedHosts, signal: AbortSignal): buildConnector.connector {
-  const open = buildConnector({ signal });
+  // Undici hands these to `net.connect` and `tls.connect`, though its types leave `signal` out.
+  const options = { signal } as buildConnector.BuildOptions;
+  const open = buildConnector(options);
   if (allowHosts === 'any') return open;
-  const openPublic = buildConnector({ signal, lookup: lookUpPublic });
+  const openPublic = buildConnector({ ...options, lookup: lookUpPublic });
   const allowed = new Set(allowHosts.map(normalized));
 
   return (target, callback) => {

@@ -19,7 +19,7 @@ export const httpRequest = defineNode({
     'Values in `url` are percent-encoded, and one that would make a `.` or `..` segment fails the node. ' +
       'A value that starts the URL is its base, and one straight after the host may be a whole path. ' +
       'In a `body` written as JSON or form text, values are escaped for it.',
-    'It follows up to 10 redirects, and takes none of your own headers to another origin. ' +
+    'It follows up to 10 redirects, and takes no header that could be a credential to another origin. ' +
       'On a server it reaches only public addresses and the hosts in `GREENROOM_ALLOW_HOSTS`.',
   ].join('\n\n'),
   role: 'step',

@@ -1,7 +1,7 @@
 import { asText, ExpressionError, preview, urlencode, type Escape } from '@greenroom/workflow';
 
 const AUTHORITY = /^\s*[a-z]+:\/\/([^/?#\\]*)$/i;
-const HOST_PART = /^[\p{L}\p{N}_.:[\]-]*$/u;
+const HOST_PART = /^[\p{L}\p{N}_.:%~!*'()[\]-]*$/u;
 /** `example.com`, `localhost:3000` or `[::1]`, as opposed to `api-` or `localhost:`. */
 const WHOLE_HOST = /[.:][^.:]*[\p{L}\p{N}\]]$/u;
 
@@ -35,6 +35,6 @@ export function urlEscape(): Escape {
 function inOrigin(text: string, start: string): string {
   if (start.trim() === '') return text;
   const host = AUTHORITY.exec(start)?.[1]?.split('@').at(-1) ?? '';
-  if (WHOLE_HOST.test(host) ? /^([/?]|:\d+$|$)/.test(text) : HOST_PART.test(text)) return text;
+  if (WHOLE_HOST.test(host) ? /^([/?]|$)/.test(text) : HOST_PART.test(text)) return text;
   throw new ExpressionError(`url: the value ${preview(text, 60)} would change which host is called`);
 }

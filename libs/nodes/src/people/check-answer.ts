@@ -7,7 +7,7 @@ const FAULTS_SHOWN = 10;
 export async function checkAnswer({ schema }: Question, answer: Json): Promise<string | undefined> {
   if (schema === undefined) return undefined;
   const faults = (await compileAnswerSchema(schema))(answer).slice(0, FAULTS_SHOWN);
-  return faults.length > 0 ? faults.map(({ path, message }) => `${path} ${message}`.trim()).join('; ') : undefined;
+  return faults.length > 0 ? faults.map(({ path, message }) => `${path}: ${message}`).join('; ') : undefined;
 }
 
 export async function compileAnswerSchema(

@@ -7,7 +7,7 @@ export type Tell = (kind: LogLevel | 'returned' | 'failed', json?: string) => vo
 export interface GuestOrder {
   readonly source: string;
   /** Boxed, because an array cannot hold an absent one. */
-  readonly args: { value?: unknown }[];
+  readonly args: [value?: unknown][];
   readonly random: [number, number, number, number];
 }
 
@@ -93,7 +93,7 @@ export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boo
       const { source, args, random } = parse(order, hasBigInts ? revive : undefined) as GuestOrder;
       seedRandom(random);
       const run = evaluate(source) as (...args: unknown[]) => Promise<unknown>;
-      const result = await run(...args.map(({ value }) => value));
+      const result = await run(...args.map(([value]) => value));
       returned = true;
       tell('returned', stringify(result, forResult));
     } catch (thrown) {

@@ -1,4 +1,4 @@
-const PAGE_BYTES = 65_536;
+export const PAGE_BYTES = 65_536;
 /** What this build of QuickJS starts with. */
 const INITIAL_BYTES = 16 * 2 ** 20;
 const MAX_BYTES = 2 ** 31;

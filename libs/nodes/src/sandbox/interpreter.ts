@@ -10,7 +10,7 @@ import {
   type QuickJSWASMModule,
 } from 'quickjs-emscripten-core';
 import { guest, type GuestOrder, type Tell } from './guest.js';
-import { Heap } from './heap.js';
+import { Heap, PAGE_BYTES } from './heap.js';
 import { PARAMETERS, type Ending, type Line, type Order, type SandboxSettings } from './protocol.js';
 
 const MB = 2 ** 20;
@@ -52,9 +52,7 @@ export class Interpreter {
     const setUp = context.evalCode(`'use strict'; (${guest.toString()})`).unwrap();
     this.entry = context.callFunction(setUp, context.undefined, tell, context.newString(MARK)).unwrap();
     // A block larger than any gap in the heap can only come from its end.
-    const heapEnd = allocator._malloc(MB);
-    allocator._free(heapEnd);
-    heap.save(heapStart, heapEnd);
+    heap.save(heapStart, allocator._malloc(PAGE_BYTES) + 2 * PAGE_BYTES);
   }
 
   /** It should be replaced: it holds more memory than most orders need, or stopped in the middle of something. */
@@ -101,7 +99,7 @@ function encodeOrder({ code, args, seed }: Order): string {
     seed === undefined ? randomFillSync(Buffer.alloc(16)) : createHash('sha256').update(String(seed)).digest();
   const order: GuestOrder = {
     source: `(async function (${PARAMETERS.join()}) {${strict}{${code}\n}})`,
-    args: PARAMETERS.map((name) => ({ value: args[name] })),
+    args: PARAMETERS.map((name) => (args[name] === undefined ? [] : [args[name]])),
     random: [bytes.readInt32BE(0), bytes.readInt32BE(4), bytes.readInt32BE(8), bytes.readInt32BE(12)],
   };
   return JSON.stringify(order, (_key, value: unknown) => (typeof value === 'bigint' ? MARK + String(value) : value));

@@ -66,6 +66,7 @@ function readTag(
   if (comment) {
     return { content: '!', end: open + opening.length + comment[0].length, trimsLeft, trimsRight: comment[2] === '~' };
   }
+  if (window[opening.length] === '!') throw new ExpressionError(`the comment "${window.slice(0, 60)}" is not closed`);
   const content = matchAt(CONTENT, window, opening.length)?.[0] ?? '';
   const length = opening.length + content.length;
   const closing = matchAt(brace ? TRIPLE_CLOSING : CLOSING, window, length);

@@ -3,10 +3,9 @@ import { isObject, type Json, type JsonObject } from './json.js';
 
 // Zod's own records and `z.json()` copy their input and drop `__proto__`. These pass the user's value through as it is.
 
-export const json = z.unknown().refine((value) => value !== undefined, 'is required') as unknown as z.ZodType<
-  Json,
-  Json
->;
+export const json = z
+  .unknown()
+  .refine((value) => value !== undefined, { message: 'is required', abort: true }) as unknown as z.ZodType<Json, Json>;
 
 export const jsonObject = z
   .unknown()

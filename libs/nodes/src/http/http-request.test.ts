@@ -1,0 +1,124 @@
+import { jest } from '@jest/globals';
+import { configFaults, run, runNode, workflowOf } from '../../test/run.js';
+import { answering, serve } from '../../test/server.js';
+
+const retry = { attempts: 2, delayMs: 0 };
+const json = { 'content-type': 'application/json' };
+
+async function sent(config, options) {
+  const { origin, requests } = await serve();
+  await runNode('http-request', { ...config, url: origin + (config.url ?? '') }, options);
+  return requests[0];
+}
+
+async function received(...response) {
+  return runNode('http-request', { url: (await answering(...response)).origin }, { node: { retry } });
+}
+
+describe('the request', () => {
+  test('carries the method, path, query and headers', async () => {
+    const query = { q: '{{data}}', tag: [1, 2], none: null };
+    const config = { url: '/{{data}}?a=b', method: 'delete', query, headers: { 'X-N': 0 } };
+    expect(await sent(config, { input: 'x/&y' })).toMatchObject({
+      method: 'DELETE',
+      url: '/x%2F%26y?a=b&q=x%2F%26y&tag=1&tag=2',
+      headers: { 'x-n': '0' },
+    });
+  });
+
+  test.each([
+    [{ body: { id: 2n ** 64n } }, 'application/json', '{"id":18446744073709551616}'],
+    [{ body: '{"a":"{{data}}"}' }, 'application/json', '{"a":"\\""}'],
+    [{ body: 'é {{data}}' }, 'text/plain; charset=utf-8', 'é "'],
+    [{ body: { a: 'b c' }, headers: { 'Content-Type': 'application/x-www-form-urlencoded' } }, 'form', 'a=b%20c'],
+  ])('posts a body (%#)', async (config, type, body) => {
+    const headers = { 'content-type': expect.stringContaining(type) };
+    expect(await sent(config, { input: '"' })).toMatchObject({ method: 'POST', headers, body });
+  });
+
+  test('has one Idempotency-Key for all tries, and another in the next run', async () => {
+    const { origin, requests } = await answering(503);
+    await runNode('http-request', { url: origin }, { node: { retry } });
+    await runNode('http-request', { url: origin });
+    const [first, second, third] = requests.map(({ headers }) => headers['idempotency-key']);
+    expect(second).toBe(first);
+    expect(third).not.toBe(first);
+    expect((await sent({ headers: { 'Idempotency-Key': 'mine' } })).headers['idempotency-key']).toBe('mine');
+  });
+
+  test.each([
+    [{ headers: { a: '{{data}}' } }, 'headers.a must not hold a line break'],
+    [{ connection: 'crm' }, 'no connection is named "crm"; put its credentials in headers'],
+    [{ url: 'ftp://{{data.length}}' }, 'url must be a URL that starts with http:// or https://'],
+  ])('is not made with %j', async (config, error) => {
+    const { origin, requests } = await serve();
+    expect((await runNode('http-request', { url: origin, ...config }, { input: 'a\r\nb: c' })).error).toBe(error);
+    expect(requests).toEqual([]);
+  });
+
+  test('needs an http or https URL', () => {
+    expect(configFaults('http-request', { url: 'example.com' })).toHaveLength(1);
+  });
+});
+
+describe('the response', () => {
+  test.each([
+    [json, '\uFEFF{"id":7300000000000000123}', { id: 7300000000000000123n }],
+    [{ 'content-type': 'application/problem+json; charset=UTF-8' }, '"é"', 'é'],
+    [{ 'content-type': 'text/plain; charset=iso-8859-1' }, Buffer.from([0xe9]), 'é'],
+    [{ 'content-type': 'text/plain' }, '[1]', '[1]'],
+    [json, '', null],
+  ])('is read by its type (%#)', async (headers, bytes, body) => {
+    expect((await received(200, headers, bytes)).output).toEqual({
+      status: 200,
+      headers: expect.objectContaining(headers),
+      body,
+    });
+  });
+
+  test('fails the node if it only claims to be JSON', async () => {
+    expect((await received(200, json, '<html>')).error).toContain('200 with a body that is not application/json');
+  });
+
+  test.each([
+    [400, 1],
+    [404, 1],
+    [408, 2],
+    [425, 2],
+    [429, 2],
+    [500, 2],
+  ])('%d fails the node after %d tries', async (status, attempts) => {
+    const error = expect.stringMatching(`^GET http://127.0.0.1:\\d+ answered ${status}: not now$`);
+    expect(await received(status, {}, 'not\nnow')).toMatchObject({ error, attempts });
+  });
+
+  test.each(['120', 'Tue, 01 Jan 2030 00:02:00 GMT'])('Retry-After: %s delays the next try', async (after) => {
+    const nodes = [
+      { id: 'h', type: 'http-request', config: { url: 'http://never-called.invalid' }, retry },
+      { id: 'clock', type: 'function', config: { code: 'return new Date()' } },
+    ];
+    const mocks = {
+      h: [{ response: { status: 429, headers: { 'Retry-After': after } } }, { response: { status: 200 } }],
+    };
+    expect((await run(workflowOf(nodes), { mocks, now: '2030-01-01' })).output).toBe('2030-01-01T00:02:00.000Z');
+  });
+
+  test('that never comes runs into the time limit', async () => {
+    const { origin } = await serve(() => {});
+    const { error } = await runNode('http-request', { url: origin }, { node: { timeoutSeconds: 0.1 } });
+    expect(error).toBe('timed out after 0.1 s');
+  });
+
+  test('is awaited for 30 s by default', async () => {
+    const { origin } = await serve(() => {});
+    const soon = AbortSignal.timeout(50);
+    const timeout = jest.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(soon);
+    expect((await runNode('http-request', { url: origin })).error).toBe(`GET ${origin}: timed out after 30 s`);
+    expect(timeout).toHaveBeenCalledWith(30_000);
+  });
+
+  test('that is cut off names the host, but not the path', async () => {
+    const { origin } = await serve((request) => request.socket.destroy());
+    expect((await runNode('http-request', { url: `${origin}/secret` })).error).toBe(`GET ${origin}: other side closed`);
+  });
+});

@@ -1,0 +1,15 @@
+import { runNode } from '../../test/run.js';
+
+const answer = (n) => runNode('approval', { message: 'Ship?' }, { answers: { n }, node: { retry: { attempts: 3 } } });
+
+test('an approval is its output', async () => {
+  expect((await answer({ approved: true, comment: 'ok' })).output).toEqual({ approved: true, comment: 'ok' });
+});
+
+test('a rejection fails it, and nobody is asked again', async () => {
+  expect(await answer({ approved: false, comment: 'late' })).toMatchObject({ error: 'rejected: late', attempts: 1 });
+});
+
+test.each([{}, { approved: 'false' }])('%j is no answer', async (given) => {
+  expect((await answer(given)).error).toMatch(/does not fit.*approved/);
+});

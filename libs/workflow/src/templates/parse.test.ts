@@ -1,0 +1,56 @@
+import fc from 'fast-check';
+import { expectNoSurprise, SEED, soupOf } from '../../test/arbitraries.js';
+import { scopeOf } from '../expressions/scope.js';
+import { parseTemplate } from './parse.js';
+import { renderTemplate } from './render.js';
+
+test.each([
+  ['{{a', '"{{a" is not closed'],
+  ['{{a "b}}', 'is not closed'],
+  ['{{!-- a }}', 'is not closed'],
+  ['{{}}', 'a tag is empty'],
+  ['{{#if a}}', '{{#if}} is not closed'],
+  ['{{#if a}}{{/each}}', '{{#if}} is closed by {{/each}}'],
+  ['{{/if}}', '{{/if}} closes nothing'],
+  ['{{else}}', '{{else}} has no block'],
+  ['{{#if}}{{/if}}', '{{#if}} needs a value'],
+  ['{{#with a}}{{/with}}', '"#with" is not a block'],
+  ['{{lookup a "b"}}', '"lookup" is not a helper'],
+  ['{{add 1}}', 'add takes 2 or more arguments, not 1'],
+  ['{{add (add 1 2}}', 'a "(" is not closed'],
+  ['{{a+b}}', '"a+b" is not a path'],
+  ['{{@nope}}', '"@nope" is not one of @index'],
+])('%j is refused', (source, message) => {
+  expect(() => parseTemplate(source)).toThrow(message);
+});
+
+test('any text renders, or is refused with a message', () => {
+  const soup = soupOf(
+    ...'{}()[]"\'\\~!.@^ \n1',
+    '{{',
+    '}}',
+    '{{a}}',
+    'a',
+    'else',
+    '#if ',
+    '#each ',
+    '/if',
+    'add ',
+    '../',
+  );
+  const scope = scopeOf({ a: [1] });
+  const property = fc.property(soup, fc.boolean(), (text, inTag) =>
+    expectNoSurprise(() => renderTemplate(parseTemplate(inTag ? `{{${text}}}` : text), scope)),
+  );
+  fc.assert(property, { ...SEED, numRuns: 3_000 });
+});
+
+// Each invites quadratic work, which at this length shows as a hang.
+test.each(['\\{{', '{{a}}', '{{!-- }}', '{{!}}\n', '{{', ' ', '{{"', '{{#if a}}', '{{a "\\"}}'])(
+  'a long run of %j is read to the end, or refused',
+  (piece) => expectNoSurprise(() => parseTemplate(piece.repeat(800_000 / piece.length))),
+);
+
+test.each(['(', '[', '"\\', ' ', 'a.', '../'])('a tag full of %j is read to the end, or refused', (piece) => {
+  expectNoSurprise(() => parseTemplate(`{{#each a${piece.repeat(30_000)}b}}{{/each}}`.repeat(10)));
+});

@@ -1,0 +1,34 @@
+import fc from 'fast-check';
+
+export const SEED = { seed: 20_260_131, numRuns: 300 };
+
+const awkwardText = fc.string({ unit: fc.constantFrom('a', '"', '\\', '\0', '\udc59', '😀', '12345678901234567890') });
+const key = fc.oneof(fc.constantFrom('__proto__', 'constructor', 'toJSON', ''), awkwardText);
+
+/** Any user's value, leaning towards those that other JSON code mangles. */
+export const anyJson = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom(null, true, false),
+    fc.maxSafeInteger(),
+    fc.double({ min: -1e15, max: 1e15, noNaN: true }).map((number) => number + 0),
+    fc.bigInt().filter((integer) => !Number.isSafeInteger(Number(integer))),
+    awkwardText,
+    fc.array(tie('value'), { maxLength: 4 }),
+    fc.array(fc.tuple(key, tie('value')), { maxLength: 4 }).map(Object.fromEntries),
+  ),
+})).value;
+
+/** Text put together from the given pieces. */
+export function soupOf(...pieces) {
+  return fc.string({ unit: fc.constantFrom(...pieces), maxLength: 14 });
+}
+
+/** Runs an action that may fail only with a message for the workflow's author. */
+export function expectNoSurprise(action) {
+  try {
+    action();
+  } catch (error) {
+    expect(error).toMatchObject({ name: 'ExpressionError' });
+  }
+}
