@@ -1,0 +1,64 @@
+import type { Program } from '@greenroom/engine';
+import { compileSchema, IgnoredFields } from '@greenroom/json-schema';
+import {
+  comparisonsIn,
+  ExpressionError,
+  formatLocation,
+  matcherOf,
+  parsePath,
+  type Comparison,
+  type Location,
+} from '@greenroom/workflow';
+import type { TestCase } from '../records/test-case.js';
+import { failureAt, type Failure } from '../records/test-run.js';
+import { ASSERTION_NAMES } from '../verdict/assertions.js';
+import { compileGlob } from '../verdict/glob.js';
+import { findStep } from './find-step.js';
+
+/** Names of nodes that the workflow lacks, and paths, patterns and schemas that cannot be read. */
+export async function expectationFaults(testCase: TestCase, program: Program): Promise<Failure[]> {
+  const { assertions = [], ignoreFields = [], expectedFiles, expectedOutputSchema } = testCase;
+  const faults: Failure[] = [];
+  const note = (location: Location, error: unknown): void => {
+    faults.push(failureAt(location, `${formatLocation(location)}: ${(error as Error).message}`));
+  };
+  const attempt = (location: Location, read: () => unknown): void => {
+    try {
+      read();
+    } catch (error) {
+      note(location, error);
+    }
+  };
+
+  for (const key of ['live', 'expectedNodePath', 'expectedSkipped'] as const) {
+    const names = testCase[key];
+    if (Array.isArray(names)) names.forEach((name, index) => attempt([key, index], () => requireNode(name, program)));
+  }
+  for (const { comparison, location } of assertions.flatMap((it, index) => comparisonsIn(it, ['assertions', index]))) {
+    attempt([...location, 'path'], () => requireRoot(comparison, program));
+    if (comparison.operator === 'matches') attempt([...location, 'value'], () => matcherOf(comparison.value));
+  }
+  ignoreFields.forEach((path, index) => attempt(['ignoreFields', index], () => IgnoredFields.parse([path])));
+  expectedFiles?.files?.forEach(({ namePattern }, index) =>
+    attempt(['expectedFiles', 'files', index, 'namePattern'], () => compileGlob(namePattern)),
+  );
+  if (expectedOutputSchema !== undefined) {
+    await compileSchema(expectedOutputSchema).catch((error: unknown) => note(['expectedOutputSchema'], error));
+  }
+  return faults;
+}
+
+function requireNode(name: string, program: Program): void {
+  const step = findStep(program, name);
+  if ('fault' in step) throw new ExpressionError(step.fault);
+}
+
+/** Otherwise a misspelt `notExists` would pass. */
+function requireRoot({ path }: Comparison, program: Program): void {
+  const { root } = parsePath(path);
+  if (root === undefined || ASSERTION_NAMES.has(root)) return;
+  if (root.startsWith('$')) throw new ExpressionError(`"${root}" is neither $.output nor a node under $.nodes`);
+  if (root.includes('/')) throw new ExpressionError(`"${root}" is not in the context, which has only a child's output`);
+  const step = findStep(program, root);
+  if ('fault' in step) throw new ExpressionError(`${step.fault}; the run's output is $.output`);
+}

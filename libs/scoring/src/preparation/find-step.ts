@@ -1,0 +1,20 @@
+import { stepsIn, type Program, type Step } from '@greenroom/engine';
+
+const IDS_SHOWN = 20;
+const indexes = new WeakMap<Program, ReadonlyMap<string, Step>>();
+
+/** The node named `node` or `child/node`. Otherwise says why there is none. */
+export function findStep(program: Program, name: string): Step | { fault: string } {
+  const [id = '', ...inner] = name.split('/');
+  const steps = indexes.get(program) ?? new Map(stepsIn(program.root).map((step) => [step.id, step]));
+  indexes.set(program, steps);
+
+  const step = steps.get(id);
+  if (!step) {
+    const ids = [...steps.keys()].slice(0, IDS_SHOWN).join(', ') + (steps.size > IDS_SHOWN ? ', …' : '');
+    return { fault: `unknown node "${id}": the workflow "${program.workflow.name}" has ${ids}` };
+  }
+  if (inner.length === 0) return step;
+  if (!step.child) return { fault: `unknown node "${name}": "${id}" is not a sub-workflow` };
+  return findStep(step.child(), inner.join('/'));
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { reachSchema, testRunSchema, type TestRun, type TestRunStatus } from './test-run.js';
+
+const ratioSchema = z.object({ covered: z.int(), total: z.int() });
+
+export const summarySchema = z.object({
+  total: z.int(),
+  passed: z.int(),
+  failed: z.int(),
+  error: z.int(),
+  timeout: z.int(),
+});
+
+export const reportSchema = z.object({
+  summary: summarySchema,
+  testRuns: z.array(testRunSchema),
+  coverage: z.object({ nodes: ratioSchema, branches: ratioSchema }),
+  uncovered: z
+    .array(reachSchema.extend({ workflow: z.string() }))
+    .describe('For each workflow that has any: the nodes and branches that no test reached'),
+});
+
+export type Summary = z.output<typeof summarySchema>;
+export type Report = z.output<typeof reportSchema>;
+export type Coverage = Pick<Report, 'coverage' | 'uncovered'>;
+
+export function summarize(testRuns: readonly Pick<TestRun, 'status'>[]): Summary {
+  const count = (wanted: TestRunStatus): number => testRuns.filter(({ status }) => status === wanted).length;
+  return {
+    total: testRuns.length,
+    passed: count('passed'),
+    failed: count('failed'),
+    error: count('error'),
+    timeout: count('timeout'),
+  };
+}
+
+export function reportOf(testRuns: TestRun[], coverage: Coverage): Report {
+  return { summary: summarize(testRuns), testRuns, ...coverage };
+}

@@ -1,0 +1,86 @@
+import { executionSchema, type Execution } from '@greenroom/engine';
+import { checkSchema, json, problemSchema, type Location } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const verdictStatusSchema = z.enum(['passed', 'failed', 'error', 'timeout']);
+export const testRunStatusSchema = z.enum(['running', ...verdictStatusSchema.options]);
+
+const failureSchema = z.object({
+  field: z.string().describe("A field of the output, an assertion's path, or else the key of the case"),
+  path: z.string().describe("JSONPath into the output, an assertion's path, or else $"),
+  message: z.string().describe('What was expected and what came'),
+  location: problemSchema.shape.location.describe('The keys and positions that lead to the expectation in the case'),
+});
+
+const assertionResultSchema = z.object({
+  assertion: checkSchema,
+  passed: z.boolean(),
+  actual: json
+    .optional()
+    .describe('What its path found; absent if nothing. For all, any and not: an object of that by path'),
+});
+
+const fileComparisonSchema = z.object({
+  valid: z.boolean(),
+  actualFiles: z.array(z.object({ name: z.string(), size: z.int(), mediaType: z.string(), id: z.string() })),
+  matches: z.array(z.object({ namePattern: z.string(), file: z.string().nullable() })).describe('By expected file'),
+});
+
+/** The nodes and branches that a run went through, or that a workflow has. A branch is `node.port`. */
+export const reachSchema = z.object({ nodes: z.array(z.string()), branches: z.array(z.string()) });
+
+export const verdictSchema = z.object({
+  status: verdictStatusSchema,
+  validationResults: z.object({ valid: z.boolean(), errors: z.array(failureSchema) }),
+  assertionResults: z.array(assertionResultSchema),
+  schemaErrors: z.array(z.string()),
+  fileComparisonResults: fileComparisonSchema.nullable(),
+  actualOutput: json,
+  realCalls: z.array(z.object({ nodeId: z.string(), count: z.int() })).describe('The nodes that reached outside'),
+  covered: reachSchema,
+});
+
+export const testRunSchema = verdictSchema.extend({
+  id: z.string(),
+  name: z.string().describe("The case's name"),
+  status: testRunStatusSchema,
+  file: z.string().optional().describe('On the command line: the test file'),
+  testCaseId: z.string().nullable().describe('Null for a case that came from a file'),
+  processId: z.string().nullable().describe("The workflow's id"),
+  runByUserId: z.string().nullable(),
+  executionId: z.string().nullable().describe('Null for a case that could not be run'),
+  processExecutionId: z.string().nullable().describe('The same as executionId'),
+  startedAt: z.iso.datetime(),
+  completedAt: z.iso.datetime().nullable(),
+  durationSeconds: z.number().nullable(),
+  execution: executionSchema.nullable(),
+});
+
+export type VerdictStatus = z.output<typeof verdictStatusSchema>;
+export type TestRunStatus = z.output<typeof testRunStatusSchema>;
+export type Failure = z.output<typeof failureSchema>;
+export type AssertionResult = z.output<typeof assertionResultSchema>;
+export type FileComparison = z.output<typeof fileComparisonSchema>;
+export type Reach = z.output<typeof reachSchema>;
+export type Verdict = z.output<typeof verdictSchema>;
+export type TestRun = z.output<typeof testRunSchema>;
+
+/** What is known of a test run before its case runs. */
+export type TestRunStart = Pick<TestRun, 'id' | 'name' | 'testCaseId' | 'processId' | 'runByUserId' | 'startedAt'>;
+
+export function endTestRun(start: TestRunStart, verdict: Verdict, execution: Execution | null, at: Date): TestRun {
+  return {
+    ...start,
+    completedAt: at.toISOString(),
+    durationSeconds: Math.max(0, at.getTime() - Date.parse(start.startedAt)) / 1_000,
+    ...verdict,
+    executionId: execution?.id ?? null,
+    processExecutionId: execution?.id ?? null,
+    execution,
+  };
+}
+
+/** A failure that is about no one value: that of the case's key at `location`. */
+export function failureAt(location: Location, message: string): Failure {
+  return { field: String(location[0] ?? 'workflow'), path: '$', message, location };
+}

@@ -1,0 +1,57 @@
+import type { FileInfo, Span } from '@greenroom/engine';
+import { preview } from '@greenroom/workflow';
+import type { ExpectedFile, TestCase } from '../records/test-case.js';
+import { failureAt, type Failure, type FileComparison } from '../records/test-run.js';
+import { compileGlob } from './glob.js';
+import { listed } from './listed.js';
+
+export function judgeFiles(
+  { expectedFiles }: TestCase,
+  spans: readonly Span[],
+): { comparison: FileComparison | null; failures: Failure[] } {
+  if (!expectedFiles) return { comparison: null, failures: [] };
+  const { count, files: wanted = [] } = expectedFiles;
+  const actualFiles = spans.flatMap(({ metadata }) => metadata.files ?? []);
+  const written = listed(actualFiles, ({ name, size, mediaType }) => `${preview(name)} (${size} bytes, ${mediaType})`);
+  const assigned = assign(wanted.map((entry) => actualFiles.filter(fitting(entry))));
+
+  const failures = wanted.flatMap((entry, index) => {
+    const message = `expected a file of its own for ${preview(entry)}, got ${written}`;
+    return assigned.has(index) ? [] : [failureAt(['expectedFiles', 'files', index], message)];
+  });
+  if (count !== undefined && count !== actualFiles.length) {
+    const message = `expected the number of files to be ${count}, got ${actualFiles.length}: ${written}`;
+    failures.unshift(failureAt(['expectedFiles', 'count'], message));
+  }
+  const matches = wanted.map(({ namePattern }, index) => ({ namePattern, file: assigned.get(index)?.name ?? null }));
+  return { comparison: { valid: failures.length === 0, actualFiles, matches }, failures };
+}
+
+/** `text/csv` also stands for `text/csv; charset=utf-8`. */
+function fitting({
+  namePattern,
+  minSize = 0,
+  maxSize = Infinity,
+  mediaType,
+}: ExpectedFile): (file: FileInfo) => boolean {
+  const glob = compileGlob(namePattern);
+  const isType = (type: string): boolean =>
+    mediaType === undefined || [type, type.split(';')[0]?.trim()].includes(mediaType.toLowerCase());
+  return ({ name, size, mediaType: type }) =>
+    size >= minSize && size <= maxSize && isType(type.toLowerCase()) && glob.testExact(name);
+}
+
+/** Gives as many entries as possible a file of their own: a loose one gives way if another needs its file. */
+function assign(candidates: readonly FileInfo[][]): Map<number, FileInfo> {
+  const owners = new Map<FileInfo, number>();
+  const place = (entry: number, tried: Set<FileInfo>): boolean => {
+    const options = candidates[entry] ?? [];
+    const file =
+      options.find((option) => !owners.has(option)) ??
+      options.find((option) => !tried.has(option) && place(owners.get(option) ?? entry, tried.add(option)));
+    if (file) owners.set(file, entry);
+    return file !== undefined;
+  };
+  candidates.forEach((_options, entry) => place(entry, new Set()));
+  return new Map([...owners].map(([file, entry]) => [entry, file]));
+}

@@ -1,0 +1,69 @@
+import type { Execution, Span } from '@greenroom/engine';
+import { reachOf } from '../coverage/coverage.js';
+import type { TestCase } from '../records/test-case.js';
+import { failureAt, type Failure, type Verdict, type VerdictStatus } from '../records/test-run.js';
+import { judgeAssertions } from './assertions.js';
+import { judgeError, judgeStatus, unmockedCalls } from './ending.js';
+import { judgeFiles } from './files.js';
+import { judgeEquality, judgeSchema } from './output.js';
+import { judgeNodePath, judgeSkipped } from './route.js';
+
+/** Judges a case that `prepareCase` accepted, by its ended run. Every expectation is evaluated. */
+export async function scoreCase(
+  testCase: TestCase,
+  { execution, spans }: { execution: Execution; spans: readonly Span[] },
+): Promise<Verdict> {
+  const timedOut = spans.some(({ metadata }) => metadata.timedOut);
+  const assertions = judgeAssertions(testCase.assertions ?? [], execution);
+  const schema = await judgeSchema(testCase, execution.output);
+  const files = judgeFiles(testCase, spans);
+  const faults = [...unmockedCalls(spans), ...schema.faults];
+  const errors = [
+    ...(timedOut ? [failureAt(['timeoutSeconds'], execution.error ?? 'timed out')] : judgeStatus(testCase, execution)),
+    ...faults,
+    ...judgeError(testCase, execution),
+    ...assertions.failures,
+    ...judgeEquality(testCase, execution.output),
+    ...schema.failures,
+    ...judgeNodePath(testCase, spans),
+    ...judgeSkipped(testCase, spans),
+    ...files.failures,
+  ];
+
+  let status: VerdictStatus = errors.length > 0 ? 'failed' : 'passed';
+  if (timedOut) status = 'timeout';
+  else if (faults.length > 0 || (execution.status === 'failed' && testCase.expectedStatus !== 'failed'))
+    status = 'error';
+  return {
+    status,
+    validationResults: { valid: status === 'passed', errors },
+    assertionResults: assertions.results,
+    schemaErrors: schema.failures.map(({ path, message }) => `${path}: ${message}`),
+    fileComparisonResults: files.comparison,
+    actualOutput: execution.output,
+    realCalls: realCallsIn(spans),
+    covered: reachOf(spans),
+  };
+}
+
+/** The verdict on a case that was not run. */
+export function unjudged(faults: Failure[]): Verdict {
+  return {
+    status: 'error',
+    validationResults: { valid: false, errors: faults },
+    assertionResults: [],
+    schemaErrors: [],
+    fileComparisonResults: null,
+    actualOutput: null,
+    realCalls: [],
+    covered: { nodes: [], branches: [] },
+  };
+}
+
+function realCallsIn(spans: readonly Span[]): Verdict['realCalls'] {
+  const counts = new Map<string, number>();
+  for (const { node_id: name, metadata } of spans) {
+    if (name !== null && metadata.realCalls) counts.set(name, (counts.get(name) ?? 0) + metadata.realCalls);
+  }
+  return [...counts].map(([nodeId, count]) => ({ nodeId, count }));
+}
