@@ -9,7 +9,7 @@ export const text = json.transform(asText).meta({ type: 'string' });
  * so it is given the config unchecked.
  */
 export function rule(holds: (config: JsonObject) => boolean, message: string): z.core.$ZodCheck<unknown> {
-  return z.refine((config) => !isObject(config) || holds(config), { message, when: () => true });
+  return z.refine((config) => !isObject(config) || holds(config), { error: message, when: () => true });
 }
 
 export function exactlyOneOf(first: string, second: string): z.core.$ZodCheck<unknown> {

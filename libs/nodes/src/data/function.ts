@@ -10,7 +10,7 @@ const codeSchema = z
       return { source, reads: readsOf(source) };
     } catch (error) {
       context.addIssue({ code: 'custom', message: `has a syntax error: ${(error as Error).message}` });
-      return z.NEVER;
+      return { source, reads: 'all' as const };
     }
   });
 

@@ -4,7 +4,7 @@ import { asText, json, recordOf } from '@greenroom/workflow';
 const FRAMING = new Set(['connection', 'content-length', 'expect', 'keep-alive', 'transfer-encoding', 'upgrade']);
 
 const valueSchema = json
-  .refine((value) => !/[\r\n]/.test(asText(value)), { message: 'must not hold a line break', abort: true })
+  .refine((value) => !/[\r\n]/.test(asText(value)), { error: 'must not hold a line break', abort: true })
   .refine((value) => !/[^\t -~\x80-\xff]/.test(asText(value)), 'holds a character that a header cannot carry');
 
 /** Gives text under names in lower case. A `null` leaves its header out. */

@@ -45,8 +45,9 @@ export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boo
 
   function forLog(_key: string, value: unknown): unknown {
     if (value instanceof Map || value instanceof Set) return [...value];
-    const isPlain = typeof value === 'object' || typeof value === 'boolean' || Number.isFinite(value);
-    return isPlain && !(value instanceof Error || value instanceof RegExp) ? value : String(value);
+    if (value instanceof Error || value instanceof RegExp) return String(value);
+    const isJson = ['object', 'boolean'].includes(typeof value) || Number.isFinite(value);
+    return isJson ? value : String(value);
   }
 
   function show(value: unknown): string {

@@ -5,7 +5,7 @@ import { isObject, type Json, type JsonObject } from './json.js';
 
 export const json = z
   .unknown()
-  .refine((value) => value !== undefined, { message: 'is required', abort: true }) as unknown as z.ZodType<Json, Json>;
+  .refine((value) => value !== undefined, { error: 'is required', abort: true }) as unknown as z.ZodType<Json, Json>;
 
 export const jsonObject = z
   .unknown()
