@@ -1,1 +1,3 @@
-export {};
+export type * from './backend/backend.js';
+export * from './files/test-files.js';
+export * from './files/workflow-files.js';

@@ -1,0 +1,40 @@
+workflow: ./order-quote.workflow.yaml
+live: false
+
+tests:
+  - name: a small order is quoted at the list price
+    tags: [smoke]
+    inputData: { body: { material: carbon, weightLbs: 500 } }
+    expectedOutput: { material: carbon, weightLbs: 500, discountPercent: 0, deliveryDays: 3, totalUsd: 225 }
+    expectedSkipped: [signoff]
+
+  - name: the discount starts at 2,000 lbs
+    inputData: { body: { material: aluminium, weightLbs: 2000 } }
+    assertions:
+      - { path: quote.totalUsd, operator: equals, value: 2250 }
+      - { path: quote.deliveryDays, operator: equals, value: 10 }
+    expectedNodePath: [kind, bulkTerms, reply]
+
+  - name: a large order is quoted once a manager approves
+    inputData: { body: { material: stainless, weightLbs: 10000 } }
+    answers: { signoff: { approved: true } }
+    expectedOutputSchema:
+      type: object
+      required: [totalUsd]
+      properties: { totalUsd: { const: 16200 } }
+    expectedNodePath: [large, signoff, reply]
+
+  - name: a large order is declined if the manager rejects it
+    inputData: { body: { material: stainless, weightLbs: 10000 } }
+    answers: { signoff: { approved: false, comment: out of stock } }
+    expectedStatus: partial_success
+    expectedError: out of stock
+    expectedOutput: { error: We cannot take this order }
+
+  - name: an unknown material is refused
+    inputData: { body: { material: gold, weightLbs: 1 } }
+    expectedOutput: { error: 'material must be one of carbon, stainless, aluminium' }
+
+  - name: a weight given as text is refused
+    inputData: { body: { material: carbon, weightLbs: heavy } }
+    expectedOutput: { error: weightLbs must be a positive number }

@@ -1,0 +1,43 @@
+import type { FileInfo, LogLine, OpenQuestion, RunRecord } from '@greenroom/engine';
+import type { TestCase, TestRun } from '@greenroom/scoring';
+import type { Bundle, Json, Validation } from '@greenroom/workflow';
+
+/** Where workflows are checked and run. The commands read files and print; they do all else through this. */
+export interface Backend {
+  validate(bundle: Bundle): Promise<Validation>;
+  /** Takes a valid bundle, and resolves once the run has ended, however it did. */
+  run(bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord>;
+  /** Runs sealed cases at any time, and the others one by one in order. On an invalid bundle each is an `error`. */
+  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface RunStart {
+  readonly trigger: string;
+  /** The trigger's output. */
+  readonly input: Json;
+}
+
+/** Whoever stands by during a run. */
+export interface Attendant {
+  /** Cancels the run, with the message of its reason. */
+  readonly signal: AbortSignal;
+  onLog(line: LogLine): void;
+  saveFile(file: FileInfo, bytes: Uint8Array): Promise<void>;
+  /** Resolves once the question is answered or withdrawn. A rejection cancels the run, with its message. */
+  ask(question: PendingQuestion): Promise<void>;
+}
+
+export interface PendingQuestion extends OpenQuestion {
+  /** Aborted when the run no longer waits for it. */
+  readonly withdrawn: AbortSignal;
+  /** Gives what is wrong with the answer, or nothing if the run took it. */
+  answer(value: Json): Promise<string | undefined>;
+}
+
+export interface TestWatcher {
+  /** Cancels the cases that are running. Those that have not begun get no test run. */
+  readonly signal: AbortSignal;
+  /** Called as each case ends, with its place among the cases. */
+  onTestRun(testRun: TestRun, index: number): void;
+}

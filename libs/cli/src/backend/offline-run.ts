@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import {
+  runInMemory,
+  type Commit,
+  type Job,
+  type MessageBody,
+  type OpenQuestion,
+  type Runner,
+  type RunRecord,
+} from '@greenroom/engine';
+import { catalog, type NodeIo } from '@greenroom/nodes';
+import type { Json } from '@greenroom/workflow';
+import type { Attendant } from './backend.js';
+
+/** Runs a job in memory, and carries questions, answers and a cancel between it and its attendant. */
+export async function runOffline(job: Omit<Job, 'id'>, io: NodeIo, attendant: Attendant): Promise<RunRecord> {
+  const { signal } = attendant;
+  const asked = new Map<string, AbortController>();
+  let runner: Runner | undefined;
+
+  const send = (message: MessageBody): void => runner?.deliver([{ id: randomUUID(), ...message }]);
+  const cancel = (reason: unknown): void => send({ type: 'cancel', reason: (reason as Error).message });
+  const onAbort = (): void => cancel(signal.reason);
+
+  function ask(task: string, question: OpenQuestion): void {
+    const withdrawal = new AbortController();
+    const answer = async (value: Json): Promise<string | undefined> => {
+      const fault = await io.checkAnswer(question, value);
+      if (fault === undefined && !withdrawal.signal.aborted) send({ type: 'answer', task, answer: value });
+      return fault;
+    };
+    asked.set(task, withdrawal);
+    attendant.ask({ ...question, withdrawn: withdrawal.signal, answer }).catch(cancel);
+  }
+
+  function follow({ trace, questions }: Commit, committer: Runner): void {
+    // The runner is only known from its first commit, which an interruption can come before.
+    runner = committer;
+    if (signal.aborted) onAbort();
+    for (const line of trace.logs) attendant.onLog(line);
+    for (const [task, question] of questions) {
+      asked.get(task)?.abort();
+      asked.delete(task);
+      if (question) ask(task, question);
+    }
+  }
+
+  signal.addEventListener('abort', onAbort);
+  try {
+    return await runInMemory(job, { catalog, io: { ...io, saveFile: attendant.saveFile.bind(attendant) } }, follow);
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+  }
+}

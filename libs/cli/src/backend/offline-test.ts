@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { compile, type Execution } from '@greenroom/engine';
+import { catalog, type NodeIo } from '@greenroom/nodes';
+import {
+  endTestRun,
+  isSealed,
+  prepareCase,
+  scoreCase,
+  unjudged,
+  workflowFaults,
+  type TestCase,
+  type Verdict,
+} from '@greenroom/scoring';
+import { validate, type Bundle } from '@greenroom/workflow';
+import type { Attendant, TestWatcher } from './backend.js';
+import { runOffline } from './offline-run.js';
+
+/** Few, because they share this thread while each one's time limit runs. */
+const SEALED_AT_ONCE = 4;
+
+export async function testOffline(
+  bundle: Bundle,
+  cases: readonly TestCase[],
+  io: NodeIo,
+  watcher: TestWatcher,
+): Promise<void> {
+  const { signal } = watcher;
+  const { valid, problems } = validate(bundle, catalog);
+  const program = valid ? compile(bundle, catalog) : undefined;
+  // A case is judged by the names and sizes of its files, and a question that it does not answer stays open.
+  const nobody: Attendant = { signal, onLog: () => undefined, saveFile: async () => {}, ask: async () => {} };
+
+  async function judge(testCase: TestCase): Promise<[Verdict, Execution | null]> {
+    if (!program) return [unjudged(workflowFaults(problems)), null];
+    const prepared = await prepareCase(testCase, program, catalog);
+    if ('faults' in prepared) return [unjudged(prepared.faults), null];
+    const record = await runOffline({ kind: 'test', program, ...prepared, testInput: true }, io, nobody);
+    return [await scoreCase(testCase, record), record.execution];
+  }
+
+  async function work(queue: Iterable<[number, TestCase]>): Promise<void> {
+    for (const [index, testCase] of queue) {
+      if (signal.aborted) return;
+      const start = { id: randomUUID(), name: testCase.name, testCaseId: null, processId: null, runByUserId: null };
+      const startedAt = new Date().toISOString();
+      watcher.onTestRun(endTestRun({ ...start, startedAt }, ...(await judge(testCase)), new Date()), index);
+    }
+  }
+
+  const sealed = [...cases.entries()].filter(([, testCase]) => isSealed(testCase)).values();
+  const real = [...cases.entries()].filter(([, testCase]) => !isSealed(testCase));
+  await Promise.all([work(real), ...Array.from({ length: SEALED_AT_ONCE }, () => work(sealed))]);
+}

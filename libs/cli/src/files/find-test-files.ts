@@ -1,0 +1,33 @@
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { unusablePath } from '../exit.js';
+
+export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
+
+/** The given files and the test files under the given folders, each once, in the same order on every machine. */
+export async function findTestFiles(paths: readonly string[]): Promise<string[]> {
+  const seen = new Set<string>();
+  const found: string[] = [];
+
+  async function visit(path: string, wanted: boolean): Promise<void> {
+    let names: string[] | undefined;
+    try {
+      const real = await realpath(path);
+      const isFolder = (await stat(real)).isDirectory();
+      if (seen.has(real) || !(isFolder || wanted)) return;
+      seen.add(real);
+      names = isFolder ? await readdir(real) : undefined;
+    } catch (error) {
+      // A link that leads nowhere is no test, unless its name says that it is.
+      if (!wanted && (error as NodeJS.ErrnoException).code === 'ENOENT') return;
+      throw unusablePath(path, error);
+    }
+    if (!names) found.push(path);
+    for (const name of names?.sort() ?? []) {
+      if (!name.startsWith('.') && name !== 'node_modules') await visit(join(path, name), TEST_FILE.test(name));
+    }
+  }
+
+  for (const path of paths) await visit(path, true);
+  return found;
+}

@@ -1,0 +1,69 @@
+import { readdir, realpath } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { bundleWorkflow, nameOf, type Bundle, type WorkflowSource } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import { SourceFile } from './source-file.js';
+
+export const WORKFLOW_FILE = /\.workflow\.(ya?ml|json)$/i;
+
+export interface WorkflowFile {
+  /** The same for every path that leads to the file. */
+  readonly key: string;
+  readonly file: SourceFile;
+  readonly bundle: Bundle;
+  /** If a sub-workflow was not found: what is wrong with the siblings that could not be read. */
+  readonly unreadable: readonly string[];
+}
+
+interface Source extends WorkflowSource {
+  readonly file: SourceFile;
+}
+
+/** Reads workflows, and the sibling files that they call by name, each once. */
+export class WorkflowFiles {
+  private readonly sources = new Map<string, Promise<Source>>();
+  private readonly folders = new Map<string, Promise<{ siblings: Source[]; faults: string[] }>>();
+
+  /** Rejects with Unusable. */
+  async load(path: string): Promise<WorkflowFile> {
+    const root = await this.read(path);
+    const unreadable = new Set<string>();
+    const bundle = await bundleWorkflow(root, async (name) => {
+      const { siblings, faults } = await this.folder(dirname(path));
+      const named = new Set([root, ...siblings].filter(({ document }) => nameOf(document) === name));
+      if (named.size === 0) for (const fault of faults) unreadable.add(fault);
+      return [...named];
+    });
+    return { key: root.key, file: root.file, bundle, unreadable: [...unreadable] };
+  }
+
+  private async read(path: string): Promise<Source> {
+    const key = await realpath(path).catch(() => path);
+    const source =
+      this.sources.get(key) ?? SourceFile.read(path).then((file) => ({ key, file, document: file.document }));
+    this.sources.set(key, source);
+    return source;
+  }
+
+  private folder(path: string): Promise<{ siblings: Source[]; faults: string[] }> {
+    const folder = this.folders.get(path) ?? this.readFolder(path);
+    this.folders.set(path, folder);
+    return folder;
+  }
+
+  private async readFolder(path: string): Promise<{ siblings: Source[]; faults: string[] }> {
+    const siblings: Source[] = [];
+    const faults: string[] = [];
+    for (const name of (await readdir(path)).sort()) {
+      // Editors and macOS leave hidden copies beside a file.
+      if (name.startsWith('.') || !WORKFLOW_FILE.test(name)) continue;
+      try {
+        siblings.push(await this.read(join(path, name)));
+      } catch (error) {
+        if (!(error instanceof Unusable)) throw error;
+        faults.push(...error.lines);
+      }
+    }
+    return { siblings, faults };
+  }
+}

@@ -1,0 +1,70 @@
+import { isObject, MIB, sizeOf, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import { isAlias, isMap, isScalar, type Alias, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
+import { duplicateKey, exactNumber, FILE_BYTES, SyntaxFault } from './syntax.js';
+
+/** A key means what is written: `404` and `1.0` are the words, not the numbers. */
+export function keyOf({ value, source = '' }: Scalar): string {
+  return typeof value === 'string' ? value : source;
+}
+
+/** Turns one document's nodes into values. An alias shares its anchor's value, and counts as a copy of it. */
+export class YamlValues {
+  private readonly anchors = new Map<string, Json>();
+  private copied = 0;
+
+  convert(node: ParsedNode | null): Json {
+    if (!node) return null;
+    if (isAlias(node)) return this.resolve(node);
+    if (node.anchor) this.anchors.delete(node.anchor);
+    let value: Json;
+    if (isScalar(node)) value = scalarOf(node);
+    else value = isMap(node) ? this.objectOf(node) : node.items.map((item) => this.convert(item));
+    if (node.anchor) this.anchors.set(node.anchor, value);
+    return value;
+  }
+
+  private resolve({ source, range: [offset] }: Alias.Parsed): Json {
+    const value = this.anchors.get(source);
+    if (value === undefined) {
+      throw new SyntaxFault(`no anchor &${source} ends before this alias; quote text that starts with "*"`, offset);
+    }
+    const unfit = unfitValue(value, Infinity);
+    if (unfit) throw new SyntaxFault(`*${source} ${unfit}`, offset);
+    if ((this.copied += sizeOf(value)) > FILE_BYTES) {
+      throw new SyntaxFault(`aliases expand to more than the limit of ${FILE_BYTES / MIB} MiB`, offset);
+    }
+    return value;
+  }
+
+  private objectOf({ items, range }: YAMLMap.Parsed): JsonObject {
+    const members = new Map<string, Json>();
+    const written = new Set<string>();
+    for (const { key, value } of items) {
+      if (!isScalar(key)) {
+        throw new SyntaxFault('a key must be text; a value that starts with "{{" needs quotes around it', range[0]);
+      }
+      const [name, [offset]] = [keyOf(key), key.range];
+      if (written.has(name)) throw duplicateKey(name, offset);
+      written.add(name);
+      this.convert(key.anchor ? key : null);
+      if (name === '<<' && key.type === 'PLAIN') merge(this.convert(value), members, offset);
+      else members.set(name, this.convert(value));
+    }
+    return Object.fromEntries(members);
+  }
+}
+
+function merge(sources: Json, into: Map<string, Json>, offset: number): void {
+  for (const source of Array.isArray(sources) ? sources : [sources]) {
+    if (!isObject(source)) throw new SyntaxFault('"<<" merges an object, or a list of objects', offset);
+    for (const [key, value] of Object.entries(source)) if (!into.has(key)) into.set(key, value);
+  }
+}
+
+function scalarOf({ value, source, range: [offset] }: Scalar.Parsed): Json {
+  if (typeof value === 'bigint') return exactNumber(String(value), offset);
+  if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw new SyntaxFault(`${source} is not a number that JSON can carry; quote it if it is text`, offset);
+  }
+  return value as Json;
+}

@@ -1,0 +1,15 @@
+import { isError, type Problem } from '@greenroom/workflow';
+import type { WorkflowFile } from '../files/workflow-files.js';
+import type { Terminal } from './terminal.js';
+
+/** One line each, in the form that editors and CI logs link to. */
+export function printProblems(out: Terminal, { file, unreadable }: WorkflowFile, problems: readonly Problem[]): void {
+  for (const problem of problems) {
+    const { location, severity, message, code } = problem;
+    out.print(`${file.where(location)}: `, [isError(problem) ? 'red' : 'yellow', severity], `: ${message} `, [
+      'dim',
+      `[${code}]`,
+    ]);
+  }
+  for (const fault of unreadable) out.print(`${fault} `, ['dim', '(so it was not searched for sub-workflows)']);
+}

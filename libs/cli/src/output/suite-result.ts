@@ -1,0 +1,25 @@
+import type { Failure, TestRun } from '@greenroom/scoring';
+import type { Suite } from '../files/test-files.js';
+
+/** A test file with its test runs, by the place of their case. A case that never began leaves a hole. */
+export interface SuiteResult {
+  readonly suite: Suite;
+  readonly testRuns: (TestRun | undefined)[];
+}
+
+export function testRunsOf(results: readonly SuiteResult[]): TestRun[] {
+  return results.flatMap(({ testRuns }) => testRuns.filter((testRun) => testRun !== undefined));
+}
+
+/** Each failure, behind the place where the file states the expectation. */
+export function failureLines({ file, cases }: Suite, index: number, { validationResults }: TestRun): string[] {
+  const position = cases[index]?.position ?? 0;
+  return validationResults.errors.map(
+    (failure) => `${file.where(['tests', position, ...failure.location])}: ${describeFailure(failure)}`,
+  );
+}
+
+/** A schema's messages alone do not name the field. */
+export function describeFailure({ path, message }: Failure): string {
+  return path === '$' || message.includes(path) ? message : `${path}: ${message}`;
+}

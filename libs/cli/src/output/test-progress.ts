@@ -1,0 +1,43 @@
+import type { TestRun } from '@greenroom/scoring';
+import { duration } from './quantities.js';
+import { failureLines, type SuiteResult } from './suite-result.js';
+import type { Part, Terminal } from './terminal.js';
+
+/** Prints each case once those before it have ended, so that the order is that of the files. */
+export class TestProgress {
+  private done = 0;
+  private next = 0;
+
+  constructor(
+    private readonly out: Terminal,
+    private readonly total: number,
+  ) {}
+
+  begin(result: SuiteResult): void {
+    this.out.print(['bold', result.suite.file.path]);
+    this.next = 0;
+    this.update(result);
+  }
+
+  update({ suite, testRuns }: SuiteResult): void {
+    for (let testRun; (testRun = testRuns[this.next]); this.next += 1) {
+      this.done += 1;
+      this.printTestRun(testRun);
+      for (const line of failureLines(suite, this.next, testRun)) this.out.printBlock(['      '], line);
+    }
+    const running = suite.cases[this.next];
+    if (running) this.out.showStatus(`  [${this.done + 1}/${this.total}] ${running.testCase.name}`);
+  }
+
+  private printTestRun({ name, status, durationSeconds, realCalls }: TestRun): void {
+    const calls = realCalls.map(({ nodeId, count }) => `${nodeId} ×${count}`).join(', ');
+    const head: Part[] =
+      status === 'passed' ? [['green', '✓'], ` ${name}`] : [['red', '✗'], ` ${name}  `, ['red', status]];
+    this.out.print(
+      '  ',
+      ...head,
+      ['dim', `  ${duration((durationSeconds ?? 0) * 1_000)}`],
+      calls ? ['yellow', `  real calls: ${calls}`] : '',
+    );
+  }
+}

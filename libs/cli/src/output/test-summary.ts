@@ -1,0 +1,24 @@
+import type { Report } from '@greenroom/scoring';
+import { counted, duration } from './quantities.js';
+import type { Terminal } from './terminal.js';
+
+export function printSummary(out: Terminal, { summary, coverage, uncovered }: Report, ms: number): void {
+  const { total, ...byStatus } = summary;
+  const counts = Object.entries(byStatus).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
+  const ratios = Object.entries(coverage).map(([kind, { covered, total: all }]) => {
+    // Rounded down, so that 100% means all.
+    return `${covered} of ${all} ${kind}${all > 0 ? ` (${Math.floor((100 * covered) / all)}%)` : ''}`;
+  });
+
+  out.print();
+  out.print(['bold', 'Coverage: '], ratios.join(', '));
+  for (const { workflow, nodes, branches } of uncovered) {
+    if (nodes.length > 0) out.print(`  ${workflow}: `, ['yellow', `uncovered nodes: ${nodes.join(', ')}`]);
+    if (branches.length > 0) out.print(`  ${workflow}: `, ['yellow', `uncovered branches: ${branches.join(', ')}`]);
+  }
+  out.print(
+    ['bold', `${counted(total, 'test')}: `],
+    [summary.passed === total ? 'green' : 'red', counts.join(', ')],
+    ['dim', `  ${duration(ms)}`],
+  );
+}

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Program } from '@greenroom/engine';
+import { catalog } from '@greenroom/nodes';
+import { answerFault } from '@greenroom/scoring';
+import { encode, type Json } from '@greenroom/workflow';
+import type { PendingQuestion } from '../backend/backend.js';
+import { Unusable } from '../exit.js';
+import { SourceFile } from '../files/source-file.js';
+import { stderr } from '../output/terminal.js';
+import { readValue } from './read-value.js';
+
+/** Answers a run's questions: from `--answer`, else from the person at the terminal, else by stopping the run. */
+export class Answers {
+  private lastPrompt: Promise<unknown> = Promise.resolve();
+
+  private constructor(private readonly given: ReadonlyMap<string, Json[]>) {}
+
+  /** Reads `node=JSON` options. Those for one node are used in turn, and the last repeats. */
+  static async parse(options: readonly string[], program: Program): Promise<Answers> {
+    const given = new Map<string, Json[]>();
+    for (const option of options) {
+      const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(option) ?? [];
+      if (name === undefined) throw new Unusable([`--answer ${option}: write it as NODE=JSON`]);
+      const fault = answerFault(name, program, catalog);
+      if (fault !== undefined) throw new Unusable([`--answer ${name}: ${fault}`]);
+      given.set(name, [...(given.get(name) ?? []), await readValue(`--answer ${name}`, text)]);
+    }
+    return new Answers(given);
+  }
+
+  async answer(question: PendingQuestion): Promise<void> {
+    const { nodeId, nodeType } = question;
+    const list = this.given.get(nodeId) ?? [];
+    const value = list.length > 1 ? list.shift() : list[0];
+    if (value !== undefined) {
+      const fault = await question.answer(value);
+      if (fault !== undefined) throw new Error(`the --answer for ${nodeId} does not fit: ${fault}`);
+    } else if (process.stdin.isTTY) {
+      await (this.lastPrompt = this.lastPrompt.then(() => prompt(question)));
+    } else {
+      const example = nodeType === 'approval' ? '{"approved":true}' : 'JSON';
+      throw new Error(`${nodeId} waits for an answer, and there is no terminal; add --answer '${nodeId}=${example}'`);
+    }
+  }
+}
+
+async function prompt(question: PendingQuestion): Promise<void> {
+  const { nodeId, nodeType, message = '', schema, withdrawn } = question;
+  const isApproval = nodeType === 'approval';
+  const form = isApproval
+    ? 'y or n, then a comment if you like'
+    : `JSON${schema ? ` that fits ${encode(schema)}` : ''}`;
+  while (!withdrawn.aborted) {
+    stderr.printBlock([['bold', `${nodeId}: `]], `${message}\nAnswer with ${form}:`.trim());
+    const line = await readLine(withdrawn);
+    if (line === undefined) break;
+    const fault = await interpret(line, isApproval).then(
+      (value) => question.answer(value),
+      (error: unknown) => (error as Error).message,
+    );
+    if (fault === undefined) return;
+    stderr.print(['red', fault]);
+  }
+  if (!withdrawn.aborted) throw new Error(`${nodeId} was not answered`);
+}
+
+async function interpret(line: string, isApproval: boolean): Promise<Json> {
+  if (!isApproval || line.startsWith('{')) return (await SourceFile.ofJson('the answer', line)).document;
+  const [, word, comment] = /^(y|yes|n|no)(?:[\s,:]+(.*))?$/i.exec(line.trim()) ?? [];
+  if (word === undefined) throw new Error('start with y or n');
+  return { approved: /^y/i.test(word), ...(comment && { comment }) };
+}
+
+/** Gives nothing if the input ends or the signal aborts. The terminal keeps its own line editing, and its Ctrl-C. */
+async function readLine(signal: AbortSignal): Promise<string | undefined> {
+  if (process.stdin.readableEnded) return undefined;
+  const reader = createInterface({ input: process.stdin, terminal: false, signal });
+  const [line] = (await Promise.race([once(reader, 'line'), once(reader, 'close')])) as [string?];
+  reader.close();
+  return line;
+}
