@@ -7,7 +7,7 @@ import { ServiceProcess } from './service-process.js';
 /** Long enough for `beforeAll` to start a system on a busy machine. */
 export const START_TIMEOUT_MS = 120_000;
 
-const SERVICES = ['registry', 'scheduler', 'trace-collector', 'executor', 'gateway'];
+const SERVICES = ['registry', 'scheduler', 'trace-collector', 'executor', 'test-service', 'gateway'];
 const pathTo = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 async function launch(overrides, createProcesses) {
@@ -17,6 +17,7 @@ async function launch(overrides, createProcesses) {
     ...environment,
     GREENROOM_ADMIN_KEY: secret(),
     GREENROOM_SERVICE_TOKEN: secret(),
+    GREENROOM_SECRET_KEY: secret(),
     GREENROOM_ALLOW_HOSTS: '127.0.0.1',
     ...overrides,
   };

@@ -1,4 +1,4 @@
-import { Nudge, RunNotice, TraceBatch, TracesStored, Work } from './generated/greenroom/bus/v1/bus.js';
+import { BatchEnded, Nudge, RunNotice, TraceBatch, TracesStored, Work } from './generated/greenroom/bus/v1/bus.js';
 
 export interface Codec<Message> {
   encode(message: Message): { finish(): Uint8Array };
@@ -27,6 +27,10 @@ export const INBOX: Channel<Nudge> = { subject: 'inbox', codec: Nudge };
 
 export function runNotices(executionId: string): Channel<RunNotice> {
   return { subject: `run.${executionId}`, codec: RunNotice };
+}
+
+export function batchNotices(batchId: string): Channel<BatchEnded> {
+  return { subject: `batch.${batchId}`, codec: BatchEnded };
 }
 
 /** The collector has stored more of a run's log. */

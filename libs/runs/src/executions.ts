@@ -1,19 +1,10 @@
-import {
-  apply,
-  createRun,
-  detailOf,
-  type Execution,
-  type ExecutionSummary,
-  type FileInfo,
-  type OpenWait,
-} from '@greenroom/engine';
+import { apply, createRun, detailOf, type Execution, type ExecutionSummary, type OpenWait } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
 import { decodeAs } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { readJournal } from './journal-reader.js';
 import { Programs } from './programs.js';
 import type { StoredJob } from './run-starter.js';
-import { readChunks } from './values/chunks.js';
 import { Unpacker } from './values/unpacker.js';
 
 /** The part of an ending that the scheduler keeps packed. */
@@ -50,11 +41,6 @@ export class Executions {
       ? this.replay(summary, programHash, unpacker)
       : unpacker.unpack<StoredResult>(resultPacked));
     return { ...summary, triggerInputs: input, ...result, waits: decodeAs<OpenWait[]>(waitsJson) };
-  }
-
-  async file(id: string): Promise<{ info: FileInfo; content: AsyncIterable<Uint8Array> }> {
-    const { executionId, hash, infoJson } = await this.peers.scheduler.getFile({ id });
-    return { info: decodeAs<FileInfo>(infoJson), content: readChunks(this.peers.scheduler, executionId, hash) };
   }
 
   /** A run in progress stores only its journal, so its nodes' states are worked out from that. */

@@ -1,4 +1,5 @@
 export * from './executions.js';
+export * from './files.js';
 export * from './journal-reader.js';
 export * from './programs.js';
 export * from './run-starter.js';

@@ -27,7 +27,6 @@ export class Programs {
     maxSize: 64 * MIB,
     sizeCalculation: ({ bundleJson }) => bundleJson.length,
     ignoreFetchAbort: true,
-    // It was valid when its run was submitted, and later rules must not strand that run.
     fetchMethod: async (hash) => snapshotOf(hash, (await this.peers.scheduler.getProgram({ hash })).bundleJson),
   });
 
@@ -48,6 +47,12 @@ export class Programs {
     const snapshot = snapshotOf(hash, bundleJson);
     this.snapshots.set(hash, snapshot);
     return snapshot;
+  }
+
+  /** For a bundle that was valid when it was stored: a later release's rules must not strand what runs on it. */
+  accepted(bundleJson: string): Snapshot {
+    const hash = hashOf(bundleJson);
+    return this.snapshots.get(hash) ?? snapshotOf(hash, bundleJson);
   }
 
   cached(hash: string): Snapshot | undefined {

@@ -1,12 +1,13 @@
 import { Module } from '@nestjs/common';
 import { Executions } from './executions.js';
+import { Files } from './files.js';
 import { Programs } from './programs.js';
 import { RunStarter } from './run-starter.js';
 import { RunWatcher } from './run-watcher.js';
 import { Traces } from './traces.js';
 import { Workflows } from './workflows.js';
 
-const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces];
+const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces, Files];
 
 @Module({ providers, exports: providers })
 export class RunsModule {}

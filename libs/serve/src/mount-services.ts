@@ -7,10 +7,11 @@ import { gateway } from '@greenroom/gateway';
 import { startService, type Environment, type RunningService, type ServiceName } from '@greenroom/platform';
 import { registry } from '@greenroom/registry';
 import { scheduler } from '@greenroom/scheduler';
+import { testService } from '@greenroom/test-service';
 import { traceCollector } from '@greenroom/trace-collector';
 
 /** Each after those that it calls. They stop in the opposite order. */
-const SERVICES = [registry, scheduler, traceCollector, executor, gateway];
+const SERVICES = [registry, scheduler, traceCollector, executor, testService, gateway];
 
 export interface MountedServices {
   readonly port: number;

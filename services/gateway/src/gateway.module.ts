@@ -1,20 +1,24 @@
 import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD, DiscoveryModule } from '@nestjs/core';
-import { AccessGuard } from './access/access.guard.js';
-import { ApiKeysController } from './access/api-keys.controller.js';
-import { ApiKeys } from './access/api-keys.service.js';
+import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
+import { AccessModule } from './access/access.module.js';
+import { BundlesController } from './bundles/bundles.controller.js';
+import { ConnectionsModule } from './connections/connections.module.js';
 import { ControlController } from './executions/control.controller.js';
 import { ExecutionsController } from './executions/executions.controller.js';
 import { Launcher } from './executions/launcher.service.js';
 import { StartController } from './executions/start.controller.js';
 import { TraceController } from './executions/trace.controller.js';
+import { FilesController } from './files/files.controller.js';
 import { ProblemFilter } from './http/problem.js';
+import { TestCasesController } from './testing/test-cases.controller.js';
+import { TestRunsController } from './testing/test-runs.controller.js';
+import { TestRuns } from './testing/test-runs.service.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
 
 @Module({
-  imports: [DiscoveryModule, RunsModule],
+  imports: [DiscoveryModule, RunsModule, AccessModule, ConnectionsModule],
   controllers: [
     WorkflowsController,
     StartController,
@@ -22,13 +26,11 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     ExecutionsController,
     TraceController,
     ControlController,
-    ApiKeysController,
+    TestCasesController,
+    TestRunsController,
+    BundlesController,
+    FilesController,
   ],
-  providers: [
-    ApiKeys,
-    Launcher,
-    { provide: APP_GUARD, useClass: AccessGuard },
-    { provide: APP_FILTER, useClass: ProblemFilter },
-  ],
+  providers: [Launcher, TestRuns, { provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class GatewayModule {}

@@ -11,7 +11,7 @@ export const gateway: ServiceDefinition = {
   module: GatewayModule,
   config: gatewayConfig,
   storage: { schema: 'gateway', migrations: [Initial1798700000000], entities: [ApiKeyEntity] },
-  needs: ['registry', 'scheduler', 'trace-collector'],
+  needs: ['registry', 'scheduler', 'trace-collector', 'test-service'],
   needsReadersOf: [WORK, SPANS],
   http: { adapter: createAdapter, prepare: prepareServer },
 };

@@ -1,1 +1,12 @@
-export {};
+import { tests } from '@greenroom/contracts';
+import type { ServiceDefinition } from '@greenroom/platform';
+import { Initial1798700000000 } from './storage/initial.migration.js';
+import { TestServiceModule } from './test-service.module.js';
+
+export const testService: ServiceDefinition = {
+  name: 'test-service',
+  module: TestServiceModule,
+  storage: { schema: 'tests', migrations: [Initial1798700000000] },
+  rpc: tests.TestServiceService,
+  needs: ['registry', 'scheduler', 'trace-collector'],
+};

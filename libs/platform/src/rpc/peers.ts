@@ -1,4 +1,4 @@
-import { health, registry, scheduler, traces } from '@greenroom/contracts';
+import { health, registry, scheduler, tests, traces } from '@greenroom/contracts';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { CONFIG, type PlatformConfig, type ServiceName } from '../service/config.js';
 import { connectRpc, type Rpc, type RpcDefinition } from './rpc-client.js';
@@ -9,6 +9,7 @@ export class Peers implements OnApplicationShutdown {
   readonly registry: Rpc<registry.RegistryServiceService>;
   readonly scheduler: Rpc<scheduler.SchedulerServiceService>;
   readonly traces: Rpc<traces.TraceServiceService>;
+  readonly tests: Rpc<tests.TestServiceService>;
   private readonly connections = new Map<
     ServiceName,
     { client: Rpc<health.HealthServiceService>; close: () => void }
@@ -18,6 +19,7 @@ export class Peers implements OnApplicationShutdown {
     this.registry = this.connect(registry.RegistryServiceService, 'registry', config.GREENROOM_REGISTRY_ADDRESS);
     this.scheduler = this.connect(scheduler.SchedulerServiceService, 'scheduler', config.GREENROOM_SCHEDULER_ADDRESS);
     this.traces = this.connect(traces.TraceServiceService, 'trace-collector', config.GREENROOM_TRACE_COLLECTOR_ADDRESS);
+    this.tests = this.connect(tests.TestServiceService, 'test-service', config.GREENROOM_TEST_SERVICE_ADDRESS);
   }
 
   /** Resolves if that service is ready. */

@@ -29,3 +29,11 @@ export class Refusal extends Error {
 export function isUnavailable(error: unknown): boolean {
   return error instanceof Refusal && error.reason === 'unavailable';
 }
+
+/** What the call gives; or nothing, if what it asks about does not exist. */
+export function unlessMissing<Result>(call: Promise<Result>): Promise<Result | undefined> {
+  return call.catch((error: unknown) => {
+    if (error instanceof Refusal && error.reason === 'not-found') return undefined;
+    throw error;
+  });
+}

@@ -1,8 +1,7 @@
-import { Runner, type Io, type RunKind } from '@greenroom/engine';
+import { Runner, type RunKind } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
 import { CONFIG, Peers } from '@greenroom/platform';
-import { hashOf, Packer, Programs, readJournal, Unpacker, writeChunks, type StoredJob } from '@greenroom/runs';
-import { encode } from '@greenroom/workflow';
+import { Files, Packer, Programs, readJournal, Unpacker, type StoredJob } from '@greenroom/runs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ExecutorConfig } from '../executor.config.js';
 import { TracePublisher } from '../tracing/trace-publisher.service.js';
@@ -17,6 +16,7 @@ export class RunLoader implements OnApplicationShutdown {
   constructor(
     private readonly peers: Peers,
     private readonly programs: Programs,
+    private readonly files: Files,
     private readonly publisher: TracePublisher,
     @Inject(CONFIG) config: ExecutorConfig,
   ) {
@@ -34,22 +34,16 @@ export class RunLoader implements OnApplicationShutdown {
     const journal = new RemoteJournal(lease, new Packer(scheduler, id), this.publisher, onAdvance);
     return new Runner(
       { id, kind: kind as RunKind, program, trigger, ...job },
-      { catalog, journal, io: { ...this.io, saveFile: this.fileSaver(lease) } },
+      {
+        catalog,
+        journal,
+        io: { ...this.io, saveFile: (file, bytes) => lease.persist(() => this.files.save(id, file, bytes)) },
+      },
       { entries, inbox: messagesOf(inbox), retrace },
     );
   }
 
   onApplicationShutdown(): Promise<void> {
     return this.io.close();
-  }
-
-  private fileSaver(lease: HeldLease): Io['saveFile'] {
-    const { executionId } = lease.terms;
-    return (file, bytes) =>
-      lease.persist(async () => {
-        const hash = hashOf(bytes);
-        await writeChunks(this.peers.scheduler, executionId, hash, bytes);
-        await this.peers.scheduler.saveFile({ id: file.id, executionId, hash, infoJson: encode(file) });
-      });
   }
 }

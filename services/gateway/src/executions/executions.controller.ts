@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import {
   executionSchema,
   executionSummarySchema,
@@ -10,8 +9,7 @@ import {
 import { Peers } from '@greenroom/platform';
 import { Executions } from '@greenroom/runs';
 import { decodeAs } from '@greenroom/workflow';
-import { Controller, StreamableFile } from '@nestjs/common';
-import { create as contentDisposition } from 'content-disposition';
+import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, pageQuery, type List } from '../http/lists.js';
 import { Checked, route, Route, type Call } from '../http/route.js';
@@ -35,13 +33,6 @@ const get = route({
   access: 'viewer',
   replies: { 200: executionSchema },
 });
-const download = route({
-  method: 'GET',
-  path: '/files/:id',
-  summary: 'Download a file that a run wrote',
-  access: 'viewer',
-  replies: { 200: "The file's bytes" },
-});
 
 @Controller()
 export class ExecutionsController {
@@ -59,18 +50,5 @@ export class ExecutionsController {
   @Route(get)
   getExecution(@Checked() { params }: Call<typeof get>): Promise<Execution> {
     return this.executions.get(params.id);
-  }
-
-  /** A workflow chose the bytes and their type, so a browser must not run them as a page of ours. */
-  @Route(download)
-  async downloadFile(@Checked() { params, reply }: Call<typeof download>): Promise<StreamableFile> {
-    const { info, content } = await this.executions.file(params.id);
-    reply.header('content-security-policy', 'sandbox').header('x-content-type-options', 'nosniff');
-    const disposition = contentDisposition(Buffer.from(info.name).toString());
-    return new StreamableFile(Readable.from(content, { objectMode: false }), {
-      type: info.mediaType,
-      length: info.size,
-      disposition,
-    });
   }
 }

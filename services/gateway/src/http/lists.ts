@@ -27,11 +27,15 @@ export function offsetOf({ page, pageSize }: z.output<typeof pageQuery>): number
   return (page - 1) * pageSize;
 }
 
-/** A list whose items are too large to hold all at once. */
 export function streamedList({ items, total }: Stretch<unknown>): StreamableFile {
+  return streamedObject({ total }, 'items', items);
+}
+
+/** `fields`, which is not empty, with one more key: an array that is too large to hold all at once. */
+export function streamedObject(fields: object, key: string, items: AsyncIterable<unknown>): StreamableFile {
   async function* text(): AsyncGenerator<string> {
     let separator = '';
-    yield `{"total":${total},"items":[`;
+    yield `${encode(fields).slice(0, -1)},"${key}":[`;
     for await (const item of items) {
       yield separator + encode(item);
       separator = ',';

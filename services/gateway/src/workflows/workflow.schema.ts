@@ -8,6 +8,7 @@ import {
   type Problem,
 } from '@greenroom/workflow';
 import { z } from 'zod';
+import { ignoring } from '../http/round-trip.js';
 
 export const workflowInfoSchema = z.object({
   id: z.string(),
@@ -23,15 +24,11 @@ export const draftSchema = workflowInfoSchema
   .loose()
   .describe("The draft's document, with these keys beside its own");
 
-/** What a reply adds to a document. They are dropped from a request, so that what was read can be sent back. */
-const ADDED_KEYS = Object.keys(draftSchema.shape).filter((key) => !(key in workflowSchema.shape));
-
 /** Any object: a draft with errors still saves. */
-export const documentSchema = jsonObject
-  .meta(z.toJSONSchema(workflowSchema, { io: 'input', target: 'openapi-3.0' }))
-  .transform((document): JsonObject =>
-    Object.fromEntries(Object.entries(document).filter(([key]) => !ADDED_KEYS.includes(key))),
-  );
+export const documentSchema = ignoring(
+  Object.keys(draftSchema.shape).filter((key) => !(key in workflowSchema.shape)),
+  jsonObject.meta(z.toJSONSchema(workflowSchema, { io: 'input', target: 'openapi-3.0' })),
+);
 
 export function infoOf({ id, nameJson, deployedVersion, createdAt, updatedAt }: registry.WorkflowInfo): WorkflowInfo {
   return {

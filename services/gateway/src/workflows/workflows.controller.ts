@@ -51,7 +51,7 @@ const save = route({
 const remove = route({
   method: 'DELETE',
   path: '/workflows/:id',
-  summary: 'Delete a workflow and its versions',
+  summary: 'Delete a workflow, its versions and its test cases',
   description: 'Its executions are kept, and those in progress finish.',
   access: 'editor',
   replies: { 204: 'Deleted' },
@@ -101,6 +101,7 @@ export class WorkflowsController {
   @Route(remove)
   async deleteWorkflow(@Checked() { params }: Call<typeof remove>): Promise<void> {
     await this.peers.registry.deleteWorkflow(params);
+    await this.peers.tests.deleteWorkflowCases({ workflowId: params.id });
   }
 
   @Route(validate)

@@ -77,6 +77,10 @@ export interface RunNotice {
   replyPacked?: string | undefined;
 }
 
+/** The test service to whoever waits for one batch. */
+export interface BatchEnded {
+}
+
 /** Says only that there is something new to fetch about an execution. */
 export interface Nudge {
   executionId: string;
@@ -795,6 +799,41 @@ export const RunNotice: MessageFns<RunNotice> = {
             message.replyPacked = reader.string();
             continue;
           }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseBatchEnded(): BatchEnded {
+  return {};
+}
+
+export const BatchEnded: MessageFns<BatchEnded> = {
+  encode(_: BatchEnded, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): BatchEnded {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseBatchEnded();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { summarySchema } from './report.js';
+import { testCaseSchema } from './test-case.js';
+import { testRunSchema, type TestRun, type TestRunStart } from './test-run.js';
+
+/** What a server adds to a case that it keeps. */
+export const caseRecordSchema = z.object({
+  id: z.string(),
+  processId: z.string().describe("The workflow's id"),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+  lastRun: testRunSchema
+    .pick({ id: true, status: true, completedAt: true, durationSeconds: true, executionId: true })
+    .nullable(),
+});
+
+export const storedCaseSchema = testCaseSchema.extend(caseRecordSchema.shape);
+
+export const batchSchema = z.object({
+  id: z.string(),
+  processId: z.string().nullable(),
+  status: z.enum(['running', 'completed']),
+  startedBy: z.string().nullable(),
+  startedAt: z.iso.datetime(),
+  completedAt: z.iso.datetime().nullable(),
+  summary: summarySchema.describe('total counts every case; the others, those that have ended'),
+});
+
+export const testStatsSchema = summarySchema.extend({
+  passRate: z.number().describe('A fraction of the test runs that have ended'),
+  averageDuration: z.number().describe('In seconds'),
+});
+
+export type StoredCase = z.output<typeof storedCaseSchema>;
+export type Batch = z.output<typeof batchSchema>;
+export type TestStats = z.output<typeof testStatsSchema>;
+
+/** A test run without its verdict and its execution. */
+export type TestRunHead = TestRunStart &
+  Pick<TestRun, 'status' | 'completedAt' | 'durationSeconds' | 'executionId'> & { batchId: string };

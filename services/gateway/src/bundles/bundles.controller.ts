@@ -1,0 +1,87 @@
+import { executionSchema, type Execution } from '@greenroom/engine';
+import { Peers } from '@greenroom/platform';
+import { Programs, triggerOf } from '@greenroom/runs';
+import { testCaseSchema } from '@greenroom/scoring';
+import { decodeAs, encode, json, recordOf, validationSchema, type Validation } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { Launcher } from '../executions/launcher.service.js';
+import { waitQuery } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { batchReplies } from '../testing/test-runs.controller.js';
+import { TestRuns } from '../testing/test-runs.service.js';
+
+const bundled = z.strictObject({
+  document: json,
+  children: recordOf(z.union([z.int().min(0), z.enum(['unknown', 'ambiguous'])])).describe(
+    'Positions in the bundle, by the name that calls them',
+  ),
+});
+const bundle = z.tuple([bundled], bundled).describe('A workflow, then those that it calls by name');
+
+const validate = route({
+  method: 'POST',
+  path: '/bundles/validate',
+  summary: 'Find the problems of a workflow that is not stored',
+  access: 'viewer',
+  body: z.strictObject({ bundle }),
+  replies: { 200: validationSchema },
+});
+const run = route({
+  method: 'POST',
+  path: '/bundles/run',
+  summary: 'Start a development run of a workflow that is not stored',
+  access: 'editor',
+  query: waitQuery,
+  body: z.strictObject({ bundle, trigger: z.string().optional(), input: json.describe("The trigger's output") }),
+  replies: { 200: executionSchema, 202: executionSchema },
+});
+const test = route({
+  method: 'POST',
+  path: '/bundles/test',
+  summary: 'Run test cases that are not stored against a workflow that is not stored',
+  access: 'editor',
+  query: waitQuery,
+  body: z.strictObject({ bundle, tests: z.array(testCaseSchema) }),
+  replies: batchReplies,
+});
+
+/** What `greenroom --server` calls: it works on files, and leaves the server's drafts and deployments as they were. */
+@Controller()
+export class BundlesController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly programs: Programs,
+    private readonly launcher: Launcher,
+    private readonly testRuns: TestRuns,
+  ) {}
+
+  @Route(validate)
+  async validateBundle(@Checked() { body }: Call<typeof validate>): Promise<Validation> {
+    return decodeAs<Validation>(
+      (await this.peers.registry.validate({ bundleJson: encode(body.bundle) })).validationJson,
+    );
+  }
+
+  @Route(run)
+  runBundle(@Checked() { body, query, caller, reply }: Call<typeof run>): Promise<Execution> {
+    const runnable = this.programs.fromBundle(body.bundle);
+    const trigger = triggerOf(runnable, body.trigger);
+    return this.launcher.launch(
+      { runnable, kind: 'development', trigger, input: body.input, testInput: true, startedBy: caller.name },
+      query.wait,
+      reply,
+    );
+  }
+
+  @Route(test)
+  async testBundle(@Checked() { body, query, caller, reply }: Call<typeof test>): Promise<object> {
+    const suite = { bundleJson: encode(body.bundle), casesJson: body.tests.map((testCase) => encode(testCase)) };
+    const { batchId, ended } = await this.testRuns.start(
+      { suite, startedBy: caller.name, parallel: false },
+      query.wait,
+      reply,
+    );
+    return this.testRuns.batch(batchId, ended);
+  }
+}

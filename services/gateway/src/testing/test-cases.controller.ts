@@ -1,0 +1,106 @@
+import { Peers, unlessMissing } from '@greenroom/platform';
+import { caseRecordSchema, storedCaseSchema, testCaseSchema, type StoredCase } from '@greenroom/scoring';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Controller, type StreamableFile } from '@nestjs/common';
+import { listOf, pageQuery, streamedList } from '../http/lists.js';
+import { ignoring } from '../http/round-trip.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+
+const ADDED_KEYS = Object.keys(caseRecordSchema.shape);
+const wholeCase = ignoring(ADDED_KEYS, testCaseSchema);
+const ofWorkflow = '/test-cases/by-process/:workflowId';
+const one = '/test-cases/:id';
+
+const create = route({
+  method: 'POST',
+  path: ofWorkflow,
+  summary: 'Add a test case to a workflow',
+  access: 'editor',
+  body: wholeCase,
+  replies: { 201: storedCaseSchema },
+});
+const list = route({
+  method: 'GET',
+  path: ofWorkflow,
+  summary: "List a workflow's test cases",
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(storedCaseSchema) },
+});
+const get = route({
+  method: 'GET',
+  path: one,
+  summary: 'Read a test case',
+  access: 'viewer',
+  replies: { 200: storedCaseSchema },
+});
+const replace = route({
+  method: 'PUT',
+  path: one,
+  summary: 'Replace a test case',
+  access: 'editor',
+  body: wholeCase,
+  replies: { 200: storedCaseSchema },
+});
+const change = route({
+  method: 'PATCH',
+  path: one,
+  summary: 'Set some keys of a test case',
+  access: 'editor',
+  body: ignoring(ADDED_KEYS, testCaseSchema.partial()),
+  replies: { 200: storedCaseSchema },
+});
+const remove = route({
+  method: 'DELETE',
+  path: one,
+  summary: 'Delete a test case',
+  access: 'editor',
+  replies: { 204: 'Deleted' },
+});
+
+function caseOf({ storedCaseJson }: { storedCaseJson: string }): StoredCase {
+  return decodeAs<StoredCase>(storedCaseJson);
+}
+
+@Controller()
+export class TestCasesController {
+  constructor(private readonly peers: Peers) {}
+
+  @Route(create)
+  async createTestCase(@Checked() { params, body }: Call<typeof create>): Promise<StoredCase> {
+    return caseOf(await this.peers.tests.createCase({ ...params, caseJson: encode(body) }));
+  }
+
+  @Route(list)
+  async listTestCases(@Checked() { params, query }: Call<typeof list>): Promise<StreamableFile> {
+    const { ids, total } = await this.peers.tests.listCases({ ...params, ...query });
+    return streamedList({ total, items: this.each(ids) });
+  }
+
+  @Route(get)
+  async getTestCase(@Checked() { params }: Call<typeof get>): Promise<StoredCase> {
+    return caseOf(await this.peers.tests.getCase(params));
+  }
+
+  @Route(replace)
+  async replaceTestCase(@Checked() { params, body }: Call<typeof replace>): Promise<StoredCase> {
+    return caseOf(await this.peers.tests.updateCase({ ...params, caseJson: encode(body), merge: false }));
+  }
+
+  @Route(change)
+  async changeTestCase(@Checked() { params, body }: Call<typeof change>): Promise<StoredCase> {
+    return caseOf(await this.peers.tests.updateCase({ ...params, caseJson: encode(body), merge: true }));
+  }
+
+  @Route(remove)
+  async deleteTestCase(@Checked() { params }: Call<typeof remove>): Promise<void> {
+    await this.peers.tests.deleteCase(params);
+  }
+
+  private async *each(ids: readonly string[]): AsyncGenerator<StoredCase> {
+    for (const id of ids) {
+      const found = await unlessMissing(this.peers.tests.getCase({ id }));
+      if (found) yield caseOf(found);
+    }
+  }
+}

@@ -1,0 +1,134 @@
+import { Peers } from '@greenroom/platform';
+import {
+  batchSchema,
+  reportSchema,
+  testRunSchema,
+  testRunStatusSchema,
+  testStatsSchema,
+  type TestRun,
+  type TestStats,
+} from '@greenroom/scoring';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Controller, type StreamableFile } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, offsetOf, pageQuery, streamedList, waitQuery } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { TestRuns } from './test-runs.service.js';
+
+export const batchReplies = { 200: batchSchema.extend(reportSchema.shape), 202: batchSchema };
+
+const runCase = route({
+  method: 'POST',
+  path: '/test-execution/:testCaseId/run',
+  summary: 'Run one test case against the draft',
+  access: 'editor',
+  query: waitQuery,
+  replies: { 200: testRunSchema, 202: testRunSchema },
+});
+const runBatch = route({
+  method: 'POST',
+  path: '/test-runs/batch',
+  summary: "Run a workflow's test cases against one snapshot of its draft",
+  description:
+    'Ids and tags select their union; neither selects all. Disabled cases are left out. Refused with 422 if that leaves none.',
+  access: 'editor',
+  query: waitQuery,
+  body: z.strictObject({
+    processId: z.string().describe("The workflow's id"),
+    testCaseIds: z.array(z.string()).default([]),
+    tags: z.array(z.string()).default([]),
+    parallel: z.boolean().default(false).describe('Also runs cases that can reach outside side by side'),
+  }),
+  replies: batchReplies,
+});
+const getBatch = route({
+  method: 'GET',
+  path: '/test-runs/batch/:id',
+  summary: 'Follow a batch',
+  description: 'Once it has ended, the reply is also its report.',
+  access: 'viewer',
+  replies: { 200: batchSchema.extend(reportSchema.omit({ summary: true }).partial().shape) },
+});
+const list = route({
+  method: 'GET',
+  path: '/test-runs',
+  summary: 'List test runs, newest first, without their executions',
+  access: 'viewer',
+  query: pageQuery.extend({
+    processId: z.string().optional(),
+    testCaseId: z.string().optional(),
+    batchId: z.string().optional().describe("Lists them in the batch's order"),
+    status: testRunStatusSchema.optional(),
+  }),
+  replies: { 200: listOf(testRunSchema) },
+});
+const stats = route({
+  method: 'GET',
+  path: '/test-runs/stats',
+  summary: 'Count the test runs that have ended',
+  access: 'viewer',
+  query: z.object({ processId: z.string().optional() }),
+  replies: { 200: testStatsSchema },
+});
+const get = route({
+  method: 'GET',
+  path: '/test-runs/:id',
+  summary: 'Read a test run',
+  access: 'viewer',
+  replies: { 200: testRunSchema },
+});
+
+@Controller()
+export class TestRunsController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly runs: TestRuns,
+  ) {}
+
+  @Route(runCase)
+  async runTestCase(@Checked() { params, query, caller, reply }: Call<typeof runCase>): Promise<TestRun> {
+    const { batchId } = await this.runs.start(
+      { caseId: params.testCaseId, startedBy: caller.name, parallel: false },
+      query.wait,
+      reply,
+    );
+    return this.runs.one({ batchId });
+  }
+
+  @Route(runBatch)
+  async runBatch(@Checked() { body, query, caller, reply }: Call<typeof runBatch>): Promise<object> {
+    const selection = {
+      workflowId: body.processId,
+      caseIds: body.testCaseIds,
+      tagsJson: body.tags.map((tag) => encode(tag)),
+    };
+    const { batchId, ended } = await this.runs.start(
+      { selection, startedBy: caller.name, parallel: body.parallel },
+      query.wait,
+      reply,
+    );
+    return this.runs.batch(batchId, ended);
+  }
+
+  @Route(getBatch)
+  getBatch(@Checked() { params }: Call<typeof getBatch>): Promise<object> {
+    return this.runs.batch(params.id, true);
+  }
+
+  @Route(list)
+  async listTestRuns(@Checked() { query }: Call<typeof list>): Promise<StreamableFile> {
+    const { processId: workflowId, testCaseId: caseId, batchId, status } = query;
+    const range = { skip: offsetOf(query), limit: query.pageSize, withExecutions: false };
+    return streamedList(await this.runs.list({ workflowId, caseId, batchId, status }, range));
+  }
+
+  @Route(stats)
+  async getTestStats(@Checked() { query }: Call<typeof stats>): Promise<TestStats> {
+    return decodeAs<TestStats>((await this.peers.tests.getStats({ workflowId: query.processId })).statsJson);
+  }
+
+  @Route(get)
+  getTestRun(@Checked() { params }: Call<typeof get>): Promise<TestRun> {
+    return this.runs.one(params);
+  }
+}

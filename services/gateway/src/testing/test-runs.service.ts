@@ -1,0 +1,98 @@
+import { batchNotices, type tests } from '@greenroom/contracts';
+import { Bell, Bus, Lifetime, Peers, Refusal, unlessMissing } from '@greenroom/platform';
+import { Executions, Unpacker, type Stretch } from '@greenroom/runs';
+import { unjudged, type Batch, type TestRun, type TestRunHead, type Verdict } from '@greenroom/scoring';
+import { decodeAs } from '@greenroom/workflow';
+import { Injectable, type StreamableFile } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { streamedObject } from '../http/lists.js';
+import { patienceOf } from '../http/route.js';
+
+type Filter = Omit<tests.ListTestRunsRequest, 'skip' | 'limit'>;
+
+/** Notices can be lost, so the test service is also asked this often. */
+const POLL_MS = 1_000;
+/** How many test runs are put together at once. */
+const FAN_OUT = 16;
+
+/** Puts test runs and reports together from the test service and the scheduler. */
+@Injectable()
+export class TestRuns {
+  constructor(
+    private readonly peers: Peers,
+    private readonly executions: Executions,
+    private readonly bus: Bus,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  /** Sets 200 if the batch was waited for to its end, and otherwise 202. */
+  async start(
+    request: tests.StartBatchRequest,
+    wait: boolean,
+    reply: FastifyReply,
+  ): Promise<{ batchId: string; ended: boolean }> {
+    const { batchId } = await this.peers.tests.startBatch(request);
+    const ended = wait && (await this.waitFor(batchId, patienceOf(reply, this.lifetime.signal)));
+    reply.status(ended ? 200 : 202);
+    return { batchId, ended };
+  }
+
+  /** The batch; once it has ended, and if asked for, with the rest of its report. */
+  async batch(id: string, asReport: boolean): Promise<Batch | StreamableFile> {
+    const { batchJson, coverageJson } = await this.peers.tests.getBatch({ id });
+    const batch = decodeAs<Batch>(batchJson);
+    if (!asReport || coverageJson === undefined) return batch;
+    const { items } = await this.list({ batchId: id }, { skip: 0, limit: Infinity, withExecutions: true });
+    return streamedObject({ ...batch, ...decodeAs<object>(coverageJson) }, 'testRuns', items);
+  }
+
+  async one(filter: Filter): Promise<TestRun> {
+    const [stored] = (await this.peers.tests.listTestRuns({ ...filter, skip: 0, limit: 1 })).runs;
+    if (!stored) throw new Refusal('not-found', 'there is no test run with that id');
+    return this.assemble(stored, true);
+  }
+
+  async list(
+    filter: Filter,
+    { skip, limit, withExecutions }: { skip: number; limit: number; withExecutions: boolean },
+  ): Promise<Stretch<TestRun>> {
+    const read = (done: number): Promise<tests.ListTestRunsResponse> =>
+      this.peers.tests.listTestRuns({ ...filter, skip: skip + done, limit: Math.min(limit - done, 2 ** 31 - 1) });
+    const assemble = (stored: tests.StoredTestRun): Promise<TestRun> => this.assemble(stored, withExecutions);
+    const first = await read(0);
+
+    async function* items(): AsyncGenerator<TestRun> {
+      for (let { runs } = first, done = 0; runs.length > 0; { runs } = await read(done)) {
+        for (let at = 0; at < runs.length; at += FAN_OUT)
+          yield* await Promise.all(runs.slice(at, at + FAN_OUT).map(assemble));
+        done += runs.length;
+        if (done >= limit || skip + done >= first.total) return;
+      }
+    }
+    return { total: first.total, items: items() };
+  }
+
+  private async assemble({ headJson, verdictPacked }: tests.StoredTestRun, withExecution: boolean): Promise<TestRun> {
+    const head = decodeAs<TestRunHead>(headJson);
+    const { executionId } = head;
+    const unpacker = new Unpacker(this.peers.scheduler, executionId ?? '');
+    const verdict = verdictPacked === undefined ? unjudged([]) : await unpacker.unpack<Verdict>(verdictPacked);
+    const execution =
+      withExecution && executionId !== null ? await unlessMissing(this.executions.get(executionId)) : undefined;
+    return { ...head, ...verdict, status: head.status, processExecutionId: executionId, execution: execution ?? null };
+  }
+
+  private async waitFor(id: string, signal: AbortSignal): Promise<boolean> {
+    const bell = new Bell();
+    const stopListening = this.bus.listen(batchNotices(id), bell.ring);
+    try {
+      while (!signal.aborted) {
+        if ((await this.peers.tests.getBatch({ id })).coverageJson !== undefined || (await bell.wait(POLL_MS, signal)))
+          return true;
+      }
+      return false;
+    } finally {
+      stopListening();
+    }
+  }
+}

@@ -1,0 +1,4 @@
+import { runService } from '@greenroom/platform';
+import { testService } from './index.js';
+
+await runService(testService);

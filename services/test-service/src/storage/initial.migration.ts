@@ -1,0 +1,64 @@
+import type { MigrationInterface, QueryRunner } from 'typeorm';
+
+export class Initial1798700000000 implements MigrationInterface {
+  async up(runner: QueryRunner): Promise<void> {
+    await runner.query(`
+      create table tests.cases (
+        id uuid primary key,
+        number bigint generated always as identity,
+        workflow_id uuid not null,
+        case_json text not null,
+        -- Copied from the case, to select and run it by.
+        name_json text not null,
+        tags_json text[] not null,
+        disabled boolean not null,
+        sealed boolean not null,
+        created_at timestamptz not null default now(),
+        updated_at timestamptz not null default now()
+      );
+      create index on tests.cases (workflow_id, number);
+
+      create table tests.batches (
+        id uuid primary key,
+        workflow_id uuid,
+        -- The snapshot that every case runs against; or else, why none can.
+        bundle_json text,
+        problems_json text,
+        parallel boolean not null,
+        started_by text,
+        started_at timestamptz not null default now(),
+        completed_at timestamptz
+      );
+      create index on tests.batches (started_at) where completed_at is null;
+
+      create table tests.runs (
+        id uuid primary key default gen_random_uuid(),
+        number bigint generated always as identity,
+        batch_id uuid not null references tests.batches on delete cascade,
+        workflow_id uuid,
+        case_id uuid,
+        name_json text not null,
+        -- As it was when the batch began.
+        case_json text not null,
+        sealed boolean not null,
+        state text not null default 'queued' check (state in ('queued', 'started', 'ended')),
+        -- Chosen in advance, so that starting it twice starts it once. Null in the end if the case could not run.
+        execution_id uuid unique default gen_random_uuid(),
+        checked_at timestamptz,
+        status text not null default 'running',
+        verdict_packed text,
+        covered_json text,
+        started_at timestamptz not null default now(),
+        completed_at timestamptz
+      );
+      create index on tests.runs (batch_id, state, number);
+      create index on tests.runs (workflow_id, number);
+      create index on tests.runs (case_id, number);
+      create index on tests.runs (checked_at) where state = 'started';
+    `);
+  }
+
+  async down(runner: QueryRunner): Promise<void> {
+    await runner.query('drop table tests.runs, tests.batches, tests.cases');
+  }
+}

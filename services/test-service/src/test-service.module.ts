@@ -1,0 +1,15 @@
+import { RunsModule } from '@greenroom/runs';
+import { Module } from '@nestjs/common';
+import { BatchesController } from './batches/batches.controller.js';
+import { Conductor } from './batches/conductor.service.js';
+import { Examiner } from './batches/examiner.service.js';
+import { Subjects } from './batches/subjects.service.js';
+import { CasesController } from './cases/cases.controller.js';
+import { ResultsController } from './results/results.controller.js';
+
+@Module({
+  imports: [RunsModule],
+  controllers: [CasesController, BatchesController, ResultsController],
+  providers: [Subjects, Examiner, Conductor],
+})
+export class TestServiceModule {}
