@@ -6,9 +6,13 @@ export type Role = z.output<typeof roleSchema>;
 
 /** Who a request is from. */
 export interface Principal {
-  /** What runs, deploys and answers are attributed to. */
+  /** What runs, deploys and answers are attributed to: a user's email, or `key:NAME` for a system key. */
   readonly name: string;
   readonly role: Role;
+  /** Set for a user, whether signed in or calling with a key of theirs. */
+  readonly userId?: string;
+  /** In lower case. */
+  readonly email?: string;
 }
 
 export function hasRole({ role }: Principal, least: Role): boolean {
