@@ -1,6 +1,6 @@
-import { LIMITS, type Json } from '@greenroom/workflow';
-import { findNodeAtLocation, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
-import { duplicateKey, exactNumber, SyntaxFault, TOO_DEEP, type Syntax } from './syntax.js';
+import { LIMITS, MIB, type Json } from '@greenroom/workflow';
+import { parseTree, printParseErrorCode, visit, type Node } from 'jsonc-parser';
+import { duplicateKey, exactNumber, SyntaxFault, TOO_DEEP, type Outline, type Syntax } from './syntax.js';
 
 const LENIENT = { allowTrailingComma: true };
 
@@ -15,6 +15,8 @@ const WORDING: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> =
 
 /** JSON, with comments and trailing commas. */
 export const syntax: Syntax = {
+  maxBytes: 32 * MIB,
+
   parse(text) {
     const root: Json[] = [];
     const open: { key: string; parts: Json[] | Map<string, Json> }[] = [{ key: '', parts: root }];
@@ -57,16 +59,14 @@ export const syntax: Syntax = {
     return root[0] ?? null;
   },
 
-  locator(text) {
-    const root = parseTree(text, [], LENIENT);
-    return (location) => {
-      let node = root;
-      for (const key of location) {
-        const inner = node && findNodeAtLocation(node, [key]);
-        if (!inner) break;
-        node = inner;
-      }
-      return (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0;
-    };
-  },
+  outline: (text) => outlineOf(parseTree(text, [], LENIENT)),
 };
+
+function outlineOf(node: Node | undefined, offset = node?.offset ?? 0): Outline {
+  const parts = (node?.children ?? []).map((part, index): [string, Outline] => {
+    if (part.type !== 'property') return [String(index), outlineOf(part)];
+    const [key, value] = part.children ?? [];
+    return [String(key?.value), outlineOf(value, part.offset)];
+  });
+  return { offset, parts: new Map(parts) };
+}

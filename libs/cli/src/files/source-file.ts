@@ -2,12 +2,12 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { MIB, type Json, type Location } from '@greenroom/workflow';
 import { Unusable, unusablePath } from '../exit.js';
-import { FILE_BYTES, SyntaxFault, type Syntax } from './syntax.js';
+import { SyntaxFault, type Outline, type Syntax } from './syntax.js';
 
 /** A value that a person wrote, which knows where each of its parts stands. */
 export class SourceFile {
   readonly document: Json;
-  private locate: ((location: Location) => number) | undefined;
+  private outline: Outline | undefined;
   private lineStarts: number[] | undefined;
 
   private constructor(
@@ -18,15 +18,17 @@ export class SourceFile {
     try {
       this.document = syntax.parse(text);
     } catch (error) {
-      throw error instanceof SyntaxFault ? new Unusable([`${this.place(error.offset)}: ${error.message}`]) : error;
+      if (!(error instanceof SyntaxFault)) throw error;
+      const [line = ''] = text.slice(text.lastIndexOf('\n', error.offset) + 1).split('\n', 1);
+      const hint = line.includes('\u00a0') ? ' (the line has a no-break space, which does not count as a space)' : '';
+      throw new Unusable([`${this.place(error.offset)}: ${error.message}${hint}`]);
     }
   }
 
   /** Reads JSON if the name says so, and otherwise YAML. Rejects with Unusable. */
   static async read(path: string): Promise<SourceFile> {
-    const text = await readText(path);
-    if (/\.jsonc?$/i.test(path)) return SourceFile.ofJson(path, text);
-    return new SourceFile(path, text, (await import('./yaml-syntax.js')).syntax);
+    const { syntax } = await (/\.jsonc?$/i.test(path) ? import('./json-syntax.js') : import('./yaml-syntax.js'));
+    return new SourceFile(path, await readText(path, syntax.maxBytes), syntax);
   }
 
   /** Reads text that is in no file. `name` stands for the path in messages. */
@@ -34,27 +36,34 @@ export class SourceFile {
     return new SourceFile(name, text, (await import('./json-syntax.js')).syntax);
   }
 
-  /** `file:line:column`. The syntax tree is large and seldom needed, so it is only made again for this. */
+  /** `file:line:column` of a part, or of the nearest one around it that is there. */
   where(location: Location): string {
-    this.locate ??= this.syntax.locator(this.text);
-    return this.place(this.locate(location));
+    // Seldom needed, so the text is parsed again for it.
+    let outline = (this.outline ??= this.syntax.outline(this.text));
+    for (const key of location) {
+      const part = outline.parts.get(String(key));
+      if (!part) break;
+      outline = part;
+    }
+    return this.place(outline.offset);
   }
 
   private place(offset: number): string {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
-    const line = this.lineStarts.findLastIndex((start) => start <= offset);
-    return `${this.path}:${line + 1}:${offset - (this.lineStarts[line] ?? 0) + 1}`;
+    const starts = (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+    let line = 0;
+    for (let step = 2 ** 25; step >= 1; step /= 2) if ((starts[line + step] ?? Infinity) <= offset) line += step;
+    return `${this.path}:${line + 1}:${offset - (starts[line] ?? 0) + 1}`;
   }
 }
 
-async function readText(path: string): Promise<string> {
+async function readText(path: string, maxBytes: number): Promise<string> {
   // A stream, because a pipe has no size to ask for.
-  const bytes = await buffer(createReadStream(path, { end: FILE_BYTES })).catch((error: unknown) => {
+  const bytes = await buffer(createReadStream(path, { end: maxBytes })).catch((error: unknown) => {
     throw unusablePath(path, error);
   });
-  if (bytes.length > FILE_BYTES) throw new Unusable([`${path}: larger than the limit of ${FILE_BYTES / MIB} MiB`]);
+  if (bytes.length > maxBytes) throw new Unusable([`${path}: larger than the limit of ${maxBytes / MIB} MiB`]);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {
     throw new Unusable([`${path}: not UTF-8 text; save it as UTF-8`]);
   }

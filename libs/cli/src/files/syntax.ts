@@ -1,14 +1,20 @@
-import { decode, LIMITS, MIB, type Json, type Location } from '@greenroom/workflow';
+import { decode, LIMITS, type Json } from '@greenroom/workflow';
 
-export const FILE_BYTES = 64 * MIB;
 export const TOO_DEEP = `nested deeper than the limit of ${LIMITS.nesting} levels`;
 
 /** A way of writing values as text. */
 export interface Syntax {
+  readonly maxBytes: number;
   /** Throws a SyntaxFault. */
   parse(text: string): Json;
-  /** For text that parses: finds the offset of a key or element, or of the nearest one around it that is there. */
-  locator(text: string): (location: Location) => number;
+  /** Takes text that parses. */
+  outline(text: string): Outline;
+}
+
+/** Where a value starts, or its key if it has one, and the same for its parts by key or position. */
+export interface Outline {
+  readonly offset: number;
+  readonly parts: ReadonlyMap<string, Outline>;
 }
 
 export class SyntaxFault extends Error {

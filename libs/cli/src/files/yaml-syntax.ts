@@ -1,19 +1,16 @@
-import { LIMITS, type Location } from '@greenroom/workflow';
-import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, Parser, type CST, type Document } from 'yaml';
-import { SyntaxFault, TOO_DEEP, type Syntax } from './syntax.js';
+import { LIMITS, MIB } from '@greenroom/workflow';
+import { Composer, isMap, isScalar, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode } from 'yaml';
+import { SyntaxFault, TOO_DEEP, type Outline, type Syntax } from './syntax.js';
 import { keyOf, YamlValues } from './yaml-values.js';
 
 /** The parser keeps some hundreds of bytes for each, so a file's size alone does not bound its memory. */
-const TOKENS = 3_000_000;
+const TOKENS = 1_000_000;
 
 /** YAML 1.2 with merge keys. It has JSON's types only, so a date is a string. */
 export const syntax: Syntax = {
+  maxBytes: 16 * MIB,
   parse: (text) => new YamlValues().convert(compose(text).contents),
-
-  locator(text) {
-    const document = compose(text);
-    return (location) => offsetOf(location, document);
-  },
+  outline: (text) => outlineOf(compose(text).contents),
 };
 
 function compose(text: string): Document.Parsed {
@@ -30,7 +27,10 @@ function* tokensOf(text: string): Generator<CST.Token> {
   const parser = new Parser();
   let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
-    yield* parser.next(lexeme);
+    for (const token of parser.next(lexeme)) {
+      if (token.type === 'error') throw new SyntaxFault(`${token.message}: ${token.source}`, token.offset);
+      yield token;
+    }
     // The stack also holds the document and a scalar.
     if (parser.stack.length > LIMITS.nesting + 2) throw new SyntaxFault(TOO_DEEP, parser.offset);
     if ((count += 1) > TOKENS) {
@@ -40,16 +40,12 @@ function* tokensOf(text: string): Generator<CST.Token> {
   yield* parser.end();
 }
 
-function offsetOf(location: Location, document: Document.Parsed): number {
-  let node: unknown = document.contents;
-  let offset = document.contents?.range[0] ?? 0;
-  for (const key of location) {
-    if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find((it) => isScalar(it.key) && keyOf(it.key) === String(key)) : undefined;
-    node = isSeq(node) ? node.items[Number(key)] : pair?.value;
-    const start = pair?.key ?? node;
-    if (!isNode(start)) break;
-    offset = start.range?.[0] ?? offset;
+/** An alias stands for all that is in it. */
+function outlineOf(node: ParsedNode | null, offset = node?.range[0] ?? 0): Outline {
+  const parts = new Map<string, Outline>();
+  if (isSeq(node)) node.items.forEach((item, index) => parts.set(String(index), outlineOf(item)));
+  for (const { key, value } of isMap(node) ? node.items : []) {
+    if (isScalar(key)) parts.set(keyOf(key), outlineOf(value, key.range[0]));
   }
-  return offset;
+  return { offset, parts };
 }

@@ -1,6 +1,8 @@
 import { isObject, MIB, sizeOf, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
 import { isAlias, isMap, isScalar, type Alias, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
-import { duplicateKey, exactNumber, FILE_BYTES, SyntaxFault } from './syntax.js';
+import { duplicateKey, exactNumber, SyntaxFault } from './syntax.js';
+
+const ALIASED_BYTES = 64 * MIB;
 
 /** A key means what is written: `404` and `1.0` are the words, not the numbers. */
 export function keyOf({ value, source = '' }: Scalar): string {
@@ -30,8 +32,8 @@ export class YamlValues {
     }
     const unfit = unfitValue(value, Infinity);
     if (unfit) throw new SyntaxFault(`*${source} ${unfit}`, offset);
-    if ((this.copied += sizeOf(value)) > FILE_BYTES) {
-      throw new SyntaxFault(`aliases expand to more than the limit of ${FILE_BYTES / MIB} MiB`, offset);
+    if ((this.copied += sizeOf(value)) > ALIASED_BYTES) {
+      throw new SyntaxFault(`aliases expand to more than the limit of ${ALIASED_BYTES / MIB} MiB`, offset);
     }
     return value;
   }
@@ -46,7 +48,7 @@ export class YamlValues {
       const [name, [offset]] = [keyOf(key), key.range];
       if (written.has(name)) throw duplicateKey(name, offset);
       written.add(name);
-      this.convert(key.anchor ? key : null);
+      if (key.anchor) this.anchors.set(key.anchor, name);
       if (name === '<<' && key.type === 'PLAIN') merge(this.convert(value), members, offset);
       else members.set(name, this.convert(value));
     }

@@ -19,7 +19,7 @@ export const storedCaseSchema = testCaseSchema.extend(caseRecordSchema.shape);
 export const batchSchema = z.object({
   id: z.string(),
   processId: z.string().nullable(),
-  status: z.enum(['running', 'completed']),
+  status: z.enum(['running', 'completed', 'cancelled']),
   startedBy: z.string().nullable(),
   startedAt: z.iso.datetime(),
   completedAt: z.iso.datetime().nullable(),

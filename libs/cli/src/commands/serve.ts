@@ -1,0 +1,80 @@
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { serve as startServer, type Server } from '@greenroom/serve';
+import { encode } from '@greenroom/workflow';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { stderr, stdout } from '../output/terminal.js';
+import { Api, Refused } from '../server/api.js';
+import { findInvitation, loadExamples } from '../serving/examples.js';
+
+export interface ServeOptions {
+  readonly host: string;
+  readonly port: string;
+  readonly dataDir: string;
+  readonly examples?: string;
+}
+
+export async function serve(options: ServeOptions): Promise<ExitStatus> {
+  const port = /^\d{1,5}$/.test(options.port) ? Number(options.port) : Infinity;
+  if (port > 65_535) throw new Unusable([`--port ${options.port}: give a number from 0 to 65535`]);
+
+  // Under npm, one Ctrl-C arrives twice, so a second signal does not force the exit.
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stopped = once(signal, 'abort');
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort());
+  let status: ExitStatus = EXIT.success;
+  const onFailure = (error: Error): void => {
+    stderr.printBlock([], error.message);
+    status = EXIT.failure;
+    stopping.abort();
+  };
+
+  const onProgress = (message: string): void => stderr.print(['dim', message]);
+  const server = await startServer({
+    host: options.host,
+    port,
+    dataDir: resolve(options.dataDir),
+    signal,
+    onProgress,
+    onFailure,
+  }).catch((error: unknown) => {
+    if (!signal.aborted) throw new Unusable((error as Error).message.split('\n'));
+  });
+  try {
+    if (server && !signal.aborted) await welcome(server, options);
+    await stopped;
+  } finally {
+    await server?.stop();
+  }
+  return status;
+}
+
+async function welcome({ url, key }: Server, { examples, dataDir }: ServeOptions): Promise<void> {
+  const api = new Api(url, key);
+  const keyWorks = await api.get('/workflows?pageSize=1').then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof Refused) return false;
+      throw error;
+    },
+  );
+  const withExamples = keyWorks && examples !== undefined;
+  const loaded = withExamples ? await loadExamples(api, examples, dataDir) : 0;
+  const invitation = withExamples ? await findInvitation(api, examples) : undefined;
+  // A key that the operator chose is not ours to put in a log.
+  const shownKey = process.env.GREENROOM_ADMIN_KEY ? '$GREENROOM_ADMIN_KEY' : key;
+
+  stdout.print(['bold', `Greenroom is running at ${url}`]);
+  stdout.print(`  API reference  ${url}/api/v1/docs`);
+  if (keyWorks) stdout.print(`  API key        ${shownKey}`);
+  stdout.print(`  Data           ${resolve(dataDir)}`);
+  if (loaded > 0) stdout.print(`  Examples       ${loaded} workflows, deployed, with their test cases`);
+  if (!invitation) return;
+  stdout.print();
+  stdout.print(['bold', 'Try:']);
+  const body = encode(invitation.body).replaceAll("'", "'\\''");
+  stdout.print(
+    `  curl ${url}${invitation.path} -H "Authorization: Bearer ${shownKey}" -H 'Content-Type: application/json' -d '${body}'`,
+  );
+}

@@ -1,0 +1,71 @@
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+
+/** The server said no. The message is its own. */
+export class Refused extends Unusable {
+  constructor(
+    readonly status: number,
+    readonly detail: string,
+  ) {
+    super([`the server refused: ${detail}`]);
+  }
+}
+
+/** A Greenroom server's REST API. */
+export class Api {
+  private readonly base: string;
+
+  constructor(
+    url: string,
+    private readonly key: string,
+  ) {
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+      throw new Unusable([`--server ${url}: give a URL such as http://127.0.0.1:8080`]);
+    this.base = `${url.replace(/(\/api\/v1)?\/?$/, '')}/api/v1`;
+  }
+
+  get<Reply>(path: string): Promise<Reply> {
+    return this.json('GET', path);
+  }
+
+  post<Reply>(path: string, body: object = {}): Promise<Reply> {
+    return this.json('POST', path, body);
+  }
+
+  /** Every item of a list. */
+  async all<Item>(path: string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let page = 1; ; page += 1) {
+      const list = await this.get<{ items: Item[]; total: number }>(
+        `${path}${path.includes('?') ? '&' : '?'}page=${page}&pageSize=1000`,
+      );
+      items.push(...list.items);
+      if (list.items.length === 0 || items.length >= list.total) return items;
+    }
+  }
+
+  async json<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+    const response = await this.send(method, path, body);
+    if (!response.headers.get('content-type')?.includes('json')) throw this.stranger(response);
+    return decodeAs<Reply>(await response.text());
+  }
+
+  /** Gives only a successful response. */
+  async send(method: string, path: string, body?: object): Promise<Response> {
+    const headers = { authorization: `Bearer ${this.key}`, ...(body && { 'content-type': 'application/json' }) };
+    const response = await fetch(this.base + path, { method, headers, body: body && encode(body) }).catch(
+      (error: unknown) => {
+        const { message, cause } = error as Error & { cause?: Error };
+        throw new Unusable([`cannot reach ${this.base}: ${cause?.message ?? message}`]);
+      },
+    );
+    if (response.ok) return response;
+    if (!response.headers.get('content-type')?.includes('problem+json')) throw this.stranger(response);
+    const { detail } = decodeAs<{ detail: string }>(await response.text());
+    throw new Refused(response.status, response.status === 401 ? `${detail}; check GREENROOM_API_KEY` : detail);
+  }
+
+  private stranger({ status }: Response): Unusable {
+    return new Unusable([`${this.base} answered ${status}, and not as a Greenroom server would`]);
+  }
+}

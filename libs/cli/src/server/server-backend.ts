@@ -1,0 +1,36 @@
+import type { RunRecord } from '@greenroom/engine';
+import type { TestCase } from '@greenroom/scoring';
+import type { Bundle, Validation } from '@greenroom/workflow';
+import type { Attendant, Backend, RunStart, TestWatcher } from '../backend/backend.js';
+import { Unusable } from '../exit.js';
+import { Api } from './api.js';
+import { runOnServer } from './server-run.js';
+import { testOnServer } from './server-test.js';
+
+/** Sends the files' contents to a server, and leaves its drafts and deployments as they were. */
+export class ServerBackend implements Backend {
+  private readonly api: Api;
+
+  constructor(url: string) {
+    const key = process.env.GREENROOM_API_KEY?.trim();
+    if (!key) throw new Unusable(['--server needs an API key in GREENROOM_API_KEY']);
+    if (!/^[\x21-\x7e]+$/.test(key)) throw new Unusable(['GREENROOM_API_KEY holds characters that no key has']);
+    this.api = new Api(url, key);
+  }
+
+  validate(bundle: Bundle): Promise<Validation> {
+    return this.api.post('/bundles/validate', { bundle });
+  }
+
+  run(bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord> {
+    return runOnServer(this.api, bundle, start, attendant);
+  }
+
+  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher): Promise<void> {
+    return testOnServer(this.api, bundle, cases, watcher);
+  }
+
+  close(): Promise<void> {
+    return Promise.resolve();
+  }
+}

@@ -1,0 +1,68 @@
+import { hasEnded, type Execution, type LogLine, type OpenWait, type RunRecord, type Span } from '@greenroom/engine';
+import type { Bundle, Json } from '@greenroom/workflow';
+import type { Attendant, RunStart } from '../backend/backend.js';
+import { Refused, type Api } from './api.js';
+import { poll } from './polling.js';
+
+const LOG_PAGE = 1_000;
+
+/** Runs a bundle on a server, and carries its log, questions and files, and a cancel, between it and its attendant. */
+export async function runOnServer(api: Api, bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord> {
+  const { id } = await api.post<Execution>('/bundles/run', { bundle, ...start });
+  const path = `/executions/${id}`;
+  const asked = new Map<string, AbortController>();
+  const logs: LogLine[] = [];
+  let stopped: Error | undefined;
+
+  function ask({ task, since, deadline, ...question }: OpenWait): void {
+    const withdrawal = new AbortController();
+    const answer = (value: Json): Promise<string | undefined> =>
+      api.post(`${path}/answers`, { nodeId: task, answer: value }).then(
+        () => undefined,
+        (error: unknown) => (refusedWith(422, error) ? error.detail : ignoringConflict(error)),
+      );
+    asked.set(task + since, withdrawal);
+    attendant
+      .ask({ ...question, withdrawn: withdrawal.signal, answer })
+      .catch((error: unknown) => (stopped ??= error as Error));
+  }
+
+  async function followLog(): Promise<void> {
+    for (let full = true; full;) {
+      const { items } = await api.get<{ items: LogLine[] }>(
+        `${path}/logs?pageSize=${LOG_PAGE}&page=${Math.floor(logs.length / LOG_PAGE) + 1}`,
+      );
+      for (const line of items.slice(logs.length % LOG_PAGE)) {
+        logs.push(line);
+        attendant.onLog(line);
+      }
+      full = items.length === LOG_PAGE;
+    }
+  }
+
+  const execution = await poll(async () => {
+    if (attendant.signal.aborted) stopped ??= attendant.signal.reason as Error;
+    if (stopped) await api.post(`${path}/cancel`, { reason: stopped.message }).catch(ignoringConflict);
+    const current = await api.get<Execution>(path);
+    await followLog();
+    const open = new Set(current.waits.map(({ task, since }) => task + since));
+    for (const [key, withdrawal] of asked) if (!open.has(key)) withdrawal.abort();
+    for (const wait of current.waits) if (!asked.has(wait.task + wait.since)) ask(wait);
+    return hasEnded(current.status) && logs.at(-1)?.event === 'run.ended' ? current : undefined;
+  });
+
+  const spans = await api.all<Span>(`${path}/spans`);
+  for (const file of spans.flatMap(({ metadata }) => metadata.files ?? [])) {
+    await attendant.saveFile(file, new Uint8Array(await (await api.send('GET', `/files/${file.id}`)).arrayBuffer()));
+  }
+  return { execution, spans, logs };
+}
+
+function refusedWith(status: number, error: unknown): error is Refused {
+  return error instanceof Refused && error.status === status;
+}
+
+/** The run has moved on meanwhile. */
+function ignoringConflict(error: unknown): undefined {
+  if (!refusedWith(409, error)) throw error;
+}

@@ -1,0 +1,59 @@
+import { access, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isObject, type Json } from '@greenroom/workflow';
+import { loadSuites, type Suite } from '../files/test-files.js';
+import type { Api } from '../server/api.js';
+
+/** A request that runs one of the examples. */
+export interface Invitation {
+  readonly path: string;
+  readonly body: Json;
+}
+
+/** Creates and deploys the workflows that the folder has tests for, with their cases. Only once, and only on an empty server. */
+export async function loadExamples(api: Api, folder: string, dataDir: string): Promise<number> {
+  const marker = join(dataDir, 'examples-loaded');
+  if (
+    await access(marker).then(
+      () => true,
+      () => false,
+    )
+  )
+    return 0;
+  const { total } = await api.get<{ total: number }>('/workflows?pageSize=1');
+  const suites = total === 0 ? await loadSuites([folder]) : [];
+
+  const ids = new Map<string, string>();
+  for (const { workflow, cases } of suites) {
+    const id =
+      ids.get(workflow.key) ?? (await api.post<{ id: string }>('/workflows', workflow.file.document as object)).id;
+    ids.set(workflow.key, id);
+    for (const { testCase } of cases) await api.post(`/test-cases/by-process/${id}`, testCase);
+  }
+  for (const id of ids.values()) await api.post(`/workflows/${id}/deploy`);
+  await writeFile(marker, '');
+  return ids.size;
+}
+
+/** The webhook of an example that is still deployed, with the body of its first test case. */
+export async function findInvitation(api: Api, folder: string): Promise<Invitation | undefined> {
+  const workflows = await api.all<{ id: string; name: string | null; deployedVersion: number | null }>('/workflows');
+  for (const suite of await loadSuites([folder])) {
+    const { document } = suite.workflow.file;
+    const deployed = workflows.find(
+      ({ name, deployedVersion }) => isObject(document) && name === document.name && deployedVersion !== null,
+    );
+    const body = firstBody(suite);
+    if (deployed && body !== undefined) return { path: `/api/v1/webhooks/${deployed.id}`, body };
+  }
+  return undefined;
+}
+
+function firstBody({ workflow, cases }: Suite): Json | undefined {
+  const { document } = workflow.file;
+  const nodes = isObject(document) && Array.isArray(document.nodes) ? document.nodes : [];
+  const input = cases[0]?.testCase.inputData;
+  return nodes.some((node) => isObject(node) && node.type === 'webhook-response') && isObject(input)
+    ? input.body
+    : undefined;
+}
