@@ -64,5 +64,15 @@ export async function startCluster({ replicas = {}, env: overrides = {} } = {}) 
       return new ServiceProcess(name, pathTo(`../../services/${name}/dist/main.js`), own);
     });
   });
-  return { ...system, service: (name) => system.processes.filter((service) => service.name === name) };
+  const service = (name) => system.processes.filter((member) => member.name === name);
+
+  /** Starts one more process of a service that no other calls by address. */
+  async function addReplica(name) {
+    const [{ script, env }] = service(name);
+    const replica = new ServiceProcess(name, script, { ...env, GREENROOM_HTTP_PORT: await freePort() });
+    system.processes.push(replica);
+    await replica.start();
+    return replica;
+  }
+  return { ...system, service, addReplica };
 }

@@ -1,3 +1,4 @@
+import type { scheduler } from '@greenroom/contracts';
 import { apply, createRun, detailOf, type Execution, type ExecutionSummary, type OpenWait } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
 import { decodeAs } from '@greenroom/workflow';
@@ -31,7 +32,7 @@ export class Executions {
   }
 
   async get(id: string): Promise<Execution> {
-    const { summaryJson, jobPacked, resultPacked, programHash, waitsJson } = await this.peers.scheduler.getExecution({
+    const { summaryJson, jobPacked, resultPacked, programHash, waits } = await this.peers.scheduler.getExecution({
       id,
     });
     const summary = decodeAs<ExecutionSummary>(summaryJson);
@@ -40,18 +41,36 @@ export class Executions {
     const result = await (resultPacked === undefined
       ? this.replay(summary, programHash, unpacker)
       : unpacker.unpack<StoredResult>(resultPacked));
-    return { ...summary, triggerInputs: input, ...result, waits: decodeAs<OpenWait[]>(waitsJson) };
+    return {
+      ...summary,
+      triggerInputs: input,
+      ...result,
+      waits: await Promise.all(waits.map((wait) => this.wait(wait, unpacker))),
+    };
+  }
+
+  async wait({ waitJson, subjectPacked }: scheduler.StoredWait, unpacker?: Unpacker): Promise<OpenWait> {
+    const wait = decodeAs<OpenWait>(waitJson);
+    if (subjectPacked === undefined) return wait;
+    return {
+      ...wait,
+      ...(await (unpacker ?? new Unpacker(this.peers.scheduler, wait.executionId)).unpack<object>(subjectPacked)),
+    };
   }
 
   /** A run in progress stores only its journal, so its nodes' states are worked out from that. */
   private async replay(
-    { id, kind, error }: ExecutionSummary,
+    { id, kind, status, error }: ExecutionSummary,
     programHash: string,
     unpacker: Unpacker,
   ): Promise<StoredResult> {
     const { program } = await this.programs.ofRun(programHash);
     const run = createRun(program, { id, kind });
     for (const entry of await readJournal(this.peers.scheduler, unpacker, id)) apply(run, entry);
-    return { error, output: null, ...detailOf(run) };
+    const { context, nodes } = detailOf(run);
+    // The journal says which nodes are due, and in a paused run none of them has begun.
+    for (const node of Object.values(nodes))
+      if (status === 'paused' && node.status === 'running') node.status = 'pending';
+    return { error, output: null, context, nodes };
   }
 }

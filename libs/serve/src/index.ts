@@ -1,1 +1,2 @@
 export * from './mount-services.js';
+export * from './serve.js';

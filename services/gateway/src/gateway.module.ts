@@ -11,6 +11,7 @@ import { StartController } from './executions/start.controller.js';
 import { TraceController } from './executions/trace.controller.js';
 import { FilesController } from './files/files.controller.js';
 import { ProblemFilter } from './http/problem.js';
+import { WaitsController } from './people/waits.controller.js';
 import { TestCasesController } from './testing/test-cases.controller.js';
 import { TestRunsController } from './testing/test-runs.controller.js';
 import { TestRuns } from './testing/test-runs.service.js';
@@ -26,6 +27,7 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     ExecutionsController,
     TraceController,
     ControlController,
+    WaitsController,
     TestCasesController,
     TestRunsController,
     BundlesController,

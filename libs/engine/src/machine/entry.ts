@@ -7,6 +7,10 @@ import type { FileInfo, LogLevel } from '../records/trace.js';
 export interface Question {
   readonly message?: string;
   readonly schema?: Json;
+  /** What the person is shown, beside the message. */
+  readonly data?: Json;
+  /** Who may answer, in place of any editor. */
+  readonly approvers?: readonly string[];
 }
 
 /** What the trace says about an attempt. The machine does not read it. */
@@ -44,6 +48,8 @@ export type RunEvent =
       readonly deadline?: number;
     }
   | { readonly type: 'run-stopped'; readonly reason: StopReason; readonly message: string }
+  /** A worker took over while effects were in flight, so their ends were lost. */
+  | { readonly type: 'run-recovered' }
   | { readonly type: 'run-resumed'; readonly deadline?: number }
   | (TaskEvent & { readonly type: 'effect-started'; readonly outside?: true })
   | (TaskEvent & { readonly type: 'node-completed'; readonly output?: Json; readonly port?: string })

@@ -40,6 +40,11 @@ export function outstanding({ live, ended }: RunState): Command[] {
   return [...live.values()].map((task) => ({ type: task.status === 'running' ? 'execute' : 'await', task }));
 }
 
+/** The tasks whose effect may have happened, but has no recorded end. */
+export function effectsInFlight({ live }: RunState): Task[] {
+  return [...live.values()].filter(({ status, effectStarted }) => status === 'running' && effectStarted);
+}
+
 function applyToRun(transition: Transition, event: Exclude<RunEvent, { task: string }>): void {
   const { run } = transition;
   const { root } = run;
@@ -50,6 +55,8 @@ function applyToRun(transition: Transition, event: Exclude<RunEvent, { task: str
     case 'run-stopped':
       run.stopped = { reason: event.reason, message: event.message };
       return abort(transition, root);
+    case 'run-recovered':
+      return;
     case 'run-resumed':
       run.deadline = event.deadline;
       run.stopped = undefined;

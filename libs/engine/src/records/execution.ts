@@ -56,7 +56,12 @@ export const waitSchema = z.object({
   task: z
     .string()
     .describe('The node with its iterations, such as each[3]/approve. An answer can name it as its nodeId'),
+  attempt: z.int(),
+  workflowId: z.string().nullable(),
+  workflowName: z.string(),
   message: z.string().optional(),
+  data: json.optional().describe('What the person is to review'),
+  approvers: z.array(z.string()).readonly().optional().describe('Who may answer, in place of any editor'),
   schema: json.optional().describe('The JSON Schema that an answer must fit'),
   since: z.iso.datetime(),
   deadline: z.iso.datetime().nullable(),

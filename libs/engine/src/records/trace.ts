@@ -35,7 +35,7 @@ export const spanSchema = z.object({
   id: z.string(),
   execution_id: z.string(),
   parent_span_id: z.string().nullable(),
-  span_type: z.enum(['WORKFLOW', 'NODE']),
+  span_type: z.enum(['WORKFLOW', 'NODE', 'SYNTHETIC']).describe('SYNTHETIC stands for work whose end was lost'),
   name: z.string(),
   node_id: z.string().nullable().describe('child/node for a node in a sub-workflow'),
   status: z.enum(['running', 'completed', 'failed', 'cancelled']),
@@ -57,6 +57,7 @@ export const logLineSchema = z.object({
   level: logLevelSchema,
   event: z.enum([
     'run.started',
+    'run.recovered',
     'run.resumed',
     'run.ended',
     'node.started',

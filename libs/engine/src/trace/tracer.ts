@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { ERROR_PORT, objectOf } from '@greenroom/workflow';
 import { hasErrorEdge } from '../machine/edges.js';
 import type { Entry, Evidence } from '../machine/entry.js';
+import { effectsInFlight } from '../machine/machine.js';
 import { endingOf, statusOf } from '../machine/report.js';
 import { dataOf } from '../machine/scope.js';
 import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
@@ -18,6 +19,7 @@ const FAILED_ATTEMPTS_KEPT = 10;
 export class Tracer {
   private root: Span | undefined;
   private readonly open = new Map<string, Span>();
+  private readonly effectStarts = new WeakMap<Span, string>();
   private readonly changed = new Set<Span>();
   private logs: LogLine[] = [];
   private readonly counts = { spans: 0, logs: 0, entries: 0, completions: 0 };
@@ -56,6 +58,9 @@ export class Tracer {
       this.log('info', 'run.started', `started by ${entry.trigger}`);
       const { trigger } = this.run.root;
       if (trigger && entry.testInput) this.spanOf(trigger).metadata.testInput = true;
+    } else if (entry.type === 'run-recovered') {
+      this.log('warn', 'run.recovered', 'lost its worker, and was taken over by another');
+      for (const task of effectsInFlight(this.run)) this.closeLost(this.spanOf(task));
     } else if (entry.type === 'run-resumed') {
       this.change(root, { status: 'running', end_time: null, error: null, outputs: null, metadata: {} });
       this.log('info', 'run.resumed', 'resumed');
@@ -68,6 +73,7 @@ export class Tracer {
     const { metadata } = span;
     this.note(span, entry);
     if (entry.type === 'effect-started') {
+      this.effectStarts.set(span, this.time);
       if (entry.outside) metadata.realCalls = (metadata.realCalls ?? 0) + 1;
       this.change(span);
       this.log('debug', 'node.started', `${span.name} started`, span);
@@ -125,6 +131,26 @@ export class Tracer {
     if (status === 'failed') this.log('error', 'node.failed', `${span.name} failed: ${task.error ?? ''}`, span);
     else if (status === 'cancelled') this.log('warn', 'node.cancelled', `${span.name} was cancelled`, span);
     else this.log('info', 'node.completed', `${span.name} completed`, span);
+  }
+
+  /** The node's own span goes on. The try that its last worker began gets one below it, once. */
+  private closeLost(parent: Span): void {
+    const start = this.effectStarts.get(parent);
+    if (start === undefined) return;
+    this.effectStarts.delete(parent);
+    const fields = {
+      span_type: 'SYNTHETIC',
+      name: parent.name,
+      parent_span_id: parent.id,
+      node_id: parent.node_id,
+    } as const;
+    const error = 'the worker was lost before the end of this try was recorded';
+    this.change(this.create(`${parent.id} lost`, fields), {
+      status: 'cancelled',
+      start_time: start,
+      end_time: this.time,
+      error,
+    });
   }
 
   private end(root: Span): void {

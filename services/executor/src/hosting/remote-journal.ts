@@ -1,5 +1,5 @@
 import { scheduler } from '@greenroom/contracts';
-import type { Commit, Journal, Receipt, Stop } from '@greenroom/engine';
+import type { Commit, Journal, OpenQuestion, Receipt, Stop } from '@greenroom/engine';
 import { packEntries, type Packer, type StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { partsOf } from '../tracing/trace-parts.js';
@@ -44,7 +44,7 @@ export class RemoteJournal implements Journal {
   }
 
   private requestFor({ entries, progress, questions, consumed, reply, stop }: Commit): scheduler.Commit {
-    const { executionId, epoch, kind } = this.lease.terms;
+    const { executionId, epoch } = this.lease.terms;
     return {
       executionId,
       epoch,
@@ -53,11 +53,7 @@ export class RemoteJournal implements Journal {
       advances: entries.some(({ type }) => type !== 'effect-started'),
       startedAt: entries[0]?.at,
       done: progress.done,
-      questions: [...questions].map(([task, question]) => ({
-        task,
-        // A test's deadlines are in virtual time.
-        questionJson: question && encode(kind === 'test' ? { ...question, deadline: undefined } : question),
-      })),
+      questions: [...questions].map(([task, question]) => ({ task, ...(question && this.questionOf(question)) })),
       consumed: [...consumed],
       replyPacked: reply && this.packer.pack(reply),
       stop: stop ? STOPS[stop.type] : scheduler.StopType.STOP_TYPE_UNSPECIFIED,
@@ -66,7 +62,13 @@ export class RemoteJournal implements Journal {
     };
   }
 
-  private endingOf({ result, at, traceSize }: Extract<Stop, { type: 'ended' }>): scheduler.Ending {
+  private questionOf({ data, deadline, ...question }: OpenQuestion): Omit<scheduler.QuestionChange, 'task'> {
+    // A test's deadlines are in virtual time.
+    const questionJson = encode({ ...question, deadline: this.lease.terms.kind === 'test' ? undefined : deadline });
+    return { questionJson, subjectPacked: data === undefined ? undefined : this.packer.pack({ data }) };
+  }
+
+  private endingOf({ result, at, traceSize, onFailure }: Extract<Stop, { type: 'ended' }>): scheduler.Ending {
     const { status, resumable, ...stored } = result;
     return {
       status,
@@ -75,6 +77,7 @@ export class RemoteJournal implements Journal {
       resumable,
       at,
       traceLogs: traceSize.logs,
+      onFailureJson: onFailure && encode(onFailure),
     };
   }
 }

@@ -2,7 +2,7 @@ import { scheduler } from '@greenroom/contracts';
 import { executionSchema, hasEnded, type Execution, type RunStatus } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
 import { Executions, RunWatcher } from '@greenroom/runs';
-import { encode, json } from '@greenroom/workflow';
+import { encode } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Checked, route, Route, type Call } from '../http/route.js';
@@ -12,6 +12,7 @@ const cancel = route({
   ...control,
   path: '/executions/:id/cancel',
   summary: 'Cancel a run, aborting its calls in flight',
+  body: z.strictObject({ reason: z.string().max(1_000).optional() }),
 });
 const pause = route({
   ...control,
@@ -23,12 +24,20 @@ const resume = route({
   path: '/executions/:id/resume',
   summary: 'Resume a paused or failed run, redoing only what is unfinished',
 });
-const answer = route({
-  ...control,
-  path: '/executions/:id/answers',
-  summary: 'Answer a node that waits for a person',
-  description: 'Refused with 409 if the node is not waiting, and with 422 if the answer does not fit.',
-  body: z.strictObject({ nodeId: z.string().describe("A wait's nodeId, or its task"), answer: json }),
+const resumeAll = route({
+  method: 'POST',
+  path: '/executions/resume',
+  summary: 'Resume failed runs in bulk',
+  description: 'Takes those that match every filter and have work left, oldest first.',
+  access: 'editor',
+  body: z
+    .strictObject({
+      workflowId: z.string().optional(),
+      executionIds: z.array(z.string()).min(1).optional(),
+      since: z.iso.datetime({ offset: true }).optional().describe('Only those that failed at or after this time'),
+    })
+    .refine(({ workflowId, executionIds }) => workflowId ?? executionIds, 'needs workflowId or executionIds'),
+  replies: { 200: z.object({ resumed: z.array(z.string()) }) },
 });
 
 /** How long a reply waits to show the effect of a request, which is durable and stands either way. */
@@ -43,43 +52,45 @@ export class ControlController {
   ) {}
 
   @Route(cancel)
-  cancelExecution(@Checked() { params, caller }: Call<typeof cancel>): Promise<Execution> {
-    return this.act(params.id, scheduler.Action.ACTION_CANCEL, caller.name, hasEnded);
+  cancelExecution(@Checked() { params, body, caller }: Call<typeof cancel>): Promise<Execution> {
+    const reason = [`cancelled by ${caller.name}`, body.reason].filter(Boolean).join(': ');
+    return this.act(params.id, scheduler.Action.ACTION_CANCEL, hasEnded, reason);
   }
 
   @Route(pause)
-  pauseExecution(@Checked() { params, caller }: Call<typeof pause>): Promise<Execution> {
-    return this.act(
-      params.id,
-      scheduler.Action.ACTION_PAUSE,
-      caller.name,
-      (status) => status === 'paused' || hasEnded(status),
-    );
+  pauseExecution(@Checked() { params }: Call<typeof pause>): Promise<Execution> {
+    return this.act(params.id, scheduler.Action.ACTION_PAUSE, (status) => status === 'paused' || hasEnded(status));
   }
 
   @Route(resume)
-  resumeExecution(@Checked() { params, caller }: Call<typeof resume>): Promise<Execution> {
-    return this.act(params.id, scheduler.Action.ACTION_RESUME, caller.name, () => true);
+  resumeExecution(@Checked() { params }: Call<typeof resume>): Promise<Execution> {
+    return this.act(params.id, scheduler.Action.ACTION_RESUME, () => true);
   }
 
-  @Route(answer)
-  async answerExecution(@Checked() { params, body, caller }: Call<typeof answer>): Promise<Execution> {
-    await this.peers.scheduler.answer({
-      executionId: params.id,
-      nodeId: body.nodeId,
-      answerJson: encode(body.answer),
-      by: caller.name,
-    });
-    return this.executions.get(params.id);
+  @Route(resumeAll)
+  async resumeExecutions(@Checked() { body }: Call<typeof resumeAll>): Promise<{ resumed: string[] }> {
+    const { workflowId, executionIds = [], since } = body;
+    const request = {
+      workflowId,
+      executionIds,
+      endedAfter: since === undefined ? undefined : Date.parse(since),
+      endedBefore: Date.now(),
+    };
+    const resumed = new Set<string>();
+    for (let known = -1; resumed.size > known;) {
+      known = resumed.size;
+      for (const id of (await this.peers.scheduler.resumeFailed(request)).executionIds) resumed.add(id);
+    }
+    return { resumed: [...resumed] };
   }
 
   private async act(
     id: string,
     action: scheduler.Action,
-    by: string,
     settled: (status: RunStatus) => boolean,
+    reason = '',
   ): Promise<Execution> {
-    await this.peers.scheduler.control({ executionId: id, action, by });
+    await this.peers.scheduler.control({ executionId: id, action, reasonJson: encode(reason) });
     await this.watcher.watch(id, { until: ({ status }) => settled(status), timeoutMs: SETTLE_MS });
     return this.executions.get(id);
   }

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { logNotices } from '@greenroom/contracts';
-import { hasEnded, logLineSchema, spanSchema } from '@greenroom/engine';
+import { hasEnded, logLineSchema, spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
 import { Bell, Bus, Lifetime, pause } from '@greenroom/platform';
 import { Executions, Traces } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
@@ -57,8 +57,9 @@ export class TraceController {
 
   @Route(spans)
   async listSpans(@Checked() { params: { id }, query }: Call<typeof spans>): Promise<StreamableFile> {
-    await this.traceSettled(id);
-    return streamedList(await this.traces.spans(id, offsetOf(query), query.pageSize));
+    const whole = await this.traceSettled(id);
+    const { total, items } = await this.traces.spans(id, offsetOf(query), query.pageSize);
+    return streamedList({ total, items: whole ? closingLost(items, whole) : items });
   }
 
   @Route(logs)
@@ -97,7 +98,7 @@ export class TraceController {
         if (traced) return;
         if (!ended && (await bell.wait(POLL_MS, signal))) continue;
         // A failed run may have been resumed since its `run.ended`.
-        traced = await this.traceSettled(id);
+        traced = (await this.traceSettled(id)) !== undefined;
         if (!ended) yield ':\n\n';
       }
     } finally {
@@ -105,13 +106,21 @@ export class TraceController {
     }
   }
 
-  /** Whether the trace is whole. It arrives just after the run's end, and whoever has seen the end expects all of it. */
-  private async traceSettled(id: string): Promise<boolean> {
+  /** The run, if no more of its trace will come. That arrives just after the run's end, and whoever has seen the end expects all of it. */
+  private async traceSettled(id: string): Promise<ExecutionSummary | undefined> {
     const deadline = performance.now() + TRACE_PATIENCE_MS;
     for (let delayMs = 10; ; delayMs = Math.min(2 * delayMs, 200)) {
       const { summary, traced } = await this.executions.summary(id);
-      if (traced || !hasEnded(summary.status) || performance.now() > deadline) return traced;
+      if (traced || !hasEnded(summary.status) || performance.now() > deadline) return traced ? summary : undefined;
       await pause(delayMs);
     }
+  }
+}
+
+/** A run that no worker could even load is ended without one, which leaves spans open. */
+async function* closingLost(spans: AsyncIterable<Span>, { endedAt, error }: ExecutionSummary): AsyncGenerator<Span> {
+  for await (const span of spans) {
+    const isLost = span.status === 'running' && endedAt !== null && span.start_time <= endedAt;
+    yield isLost ? { ...span, span_type: 'SYNTHETIC', status: 'failed', end_time: endedAt, error } : span;
   }
 }

@@ -49,6 +49,14 @@ const getBatch = route({
   access: 'viewer',
   replies: { 200: batchSchema.extend(reportSchema.omit({ summary: true }).partial().shape) },
 });
+const cancelBatch = route({
+  method: 'POST',
+  path: '/test-runs/batch/:id/cancel',
+  summary: 'Cancel a batch',
+  description: 'Cases that have not begun get no test run.',
+  access: 'editor',
+  replies: { 200: batchSchema },
+});
 const list = route({
   method: 'GET',
   path: '/test-runs',
@@ -113,6 +121,12 @@ export class TestRunsController {
   @Route(getBatch)
   getBatch(@Checked() { params }: Call<typeof getBatch>): Promise<object> {
     return this.runs.batch(params.id, true);
+  }
+
+  @Route(cancelBatch)
+  async cancelBatch(@Checked() { params: { id }, caller }: Call<typeof cancelBatch>): Promise<object> {
+    await this.peers.tests.cancelBatch({ id, reasonJson: encode(`its batch was cancelled by ${caller.name}`) });
+    return this.runs.batch(id, false);
   }
 
   @Route(list)

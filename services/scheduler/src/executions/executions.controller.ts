@@ -31,7 +31,7 @@ export class ExecutionsController {
       replyPacked: row.reply_packed ?? undefined,
       parked: row.state === 'parked' || row.state === 'paused',
       traced: row.state === null,
-      waitsJson: encode(hasEnded(row.status) ? [] : await waitsOf(this.database, id)),
+      waits: hasEnded(row.status) ? [] : await waitsOf(this.database, id),
     };
   }
 

@@ -1,12 +1,13 @@
 import { INBOX, scheduler } from '@greenroom/contracts';
+import type { OpenQuestion } from '@greenroom/engine';
 import { checkAnswer } from '@greenroom/nodes';
-import { Bus, Database, Refusal, RpcController } from '@greenroom/platform';
-import { decode, preview } from '@greenroom/workflow';
+import { Bus, Database, isUuid, Refusal, RpcController } from '@greenroom/platform';
+import { decode, decodeAs, preview } from '@greenroom/workflow';
 import { executionId as checkedId, lockRuns, noSuchExecution } from '../queue/active-run.js';
 import { wake } from '../queue/admit.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
 import { post } from './inbox.js';
-import { IS_OPEN, waitOf, type WaitRow } from './waits.js';
+import { MAY_ANSWER, OPEN_WAITS, storedWaitOf, WAIT_COLUMNS, type WaitRow } from './waits.js';
 
 @RpcController(scheduler.SchedulerServiceService)
 export class AnswersController {
@@ -16,22 +17,21 @@ export class AnswersController {
     private readonly bus: Bus,
   ) {}
 
-  async answer({ executionId, nodeId, answerJson, by }: scheduler.AnswerRequest): Promise<scheduler.AnswerResponse> {
-    const notWaiting = new Refusal('conflict', `the run is not waiting for an answer at ${preview(nodeId)}`);
-    const wait = await this.findWait(checkedId(executionId), nodeId);
-    if (!wait) throw notWaiting;
+  async answer(request: scheduler.AnswerRequest): Promise<scheduler.AnswerResponse> {
+    const { executionId, nodeId, answerJson, by } = request;
+    const wait = await this.findWait(request);
     const answer = decode(answerJson);
-    const fault = await checkAnswer(waitOf(wait), answer);
+    const fault = await checkAnswer(decodeAs<OpenQuestion>(wait.question_json), answer);
     if (fault !== undefined) throw new Refusal('unprocessable', `the answer does not fit: ${fault}`);
 
     const ready = await this.database.transaction(async (sql) => {
       const [run] = await lockRuns(sql, [executionId]);
       // Deleting the wait is what takes the answer: of two that race, one finds nothing left.
       const taken = await sql.query(
-        `delete from scheduler.waits where execution_id = $1 and task = $2 and number = $3 and ${IS_OPEN} returning task`,
+        'delete from scheduler.waits where execution_id = $1 and task = $2 and number = $3 returning task',
         [executionId, wait.task, wait.number],
       );
-      if (!run || run.wanted === 'cancel' || taken.length === 0) throw notWaiting;
+      if (!run || run.wanted === 'cancel' || taken.length === 0) throw notWaiting(nodeId);
       await post(sql, executionId, { type: 'answer', task: wait.task, answer, by });
       return run.state === 'parked' ? wake(sql, [executionId]) : [];
     });
@@ -40,15 +40,39 @@ export class AnswersController {
     return {};
   }
 
-  /** Where several iterations wait at one node, its id names the one that has waited longest. */
-  private async findWait(executionId: string, nodeId: string): Promise<WaitRow | undefined> {
-    const [row] = await this.database.query<WaitRow | { task: null }>(
-      `select w.* from scheduler.executions e
-       left join scheduler.waits w on w.execution_id = e.id and $2 in (w.node_id, w.task) and ${IS_OPEN}
-       where e.id = $1 order by w.number limit 1`,
-      [executionId, nodeId.replaceAll('\0', ' ')],
+  async listWaits({
+    answerer,
+    workflowId,
+    page,
+    pageSize,
+  }: scheduler.ListWaitsRequest): Promise<scheduler.ListWaitsResponse> {
+    if (workflowId !== undefined && !isUuid(workflowId)) return { waits: [], total: 0 };
+    const matching = `from ${OPEN_WAITS} where ${MAY_ANSWER} and ($3::uuid is null or e.workflow_id = $3) and e.kind <> 'test'`;
+    const filters = [answerer?.names, answerer?.isEditor, workflowId];
+    const rows = await this.database.query<WaitRow>(
+      `select ${WAIT_COLUMNS} ${matching} order by w.number limit $4 offset $5`,
+      [...filters, pageSize, (page - 1) * pageSize],
     );
-    if (!row) throw noSuchExecution();
-    return row.task === null ? undefined : row;
+    const [count] = await this.database.query<{ total: string }>(`select count(*) as total ${matching}`, filters);
+    return { waits: rows.map(storedWaitOf), total: Number(count?.total) };
   }
+
+  /** Where several iterations wait at one node, its id names the one that has waited longest for this person. */
+  private async findWait({ executionId, nodeId, attempt, answerer }: scheduler.AnswerRequest): Promise<WaitRow> {
+    const [wait] = await this.database.query<WaitRow & { allowed: boolean; approvers: string[] | null }>(
+      `select w.*, ${MAY_ANSWER} as allowed from ${OPEN_WAITS}
+       where e.id = $3 and $4 in (w.node_id, w.task) and ($5::int is null or w.attempt = $5)
+       order by allowed desc, w.number limit 1`,
+      [answerer?.names, answerer?.isEditor, checkedId(executionId), nodeId.replaceAll('\0', ' '), attempt],
+    );
+    if (wait?.allowed) return wait;
+    if (wait)
+      throw new Refusal('forbidden', `only ${wait.approvers?.join(', ') ?? 'an editor'} may answer at ${nodeId}`);
+    const known = await this.database.query('select from scheduler.executions where id = $1', [executionId]);
+    throw known.length > 0 ? notWaiting(nodeId) : noSuchExecution();
+  }
+}
+
+function notWaiting(nodeId: string): Refusal {
+  return new Refusal('conflict', `the run is not waiting for an answer at ${preview(nodeId)}`);
 }

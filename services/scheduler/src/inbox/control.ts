@@ -4,10 +4,10 @@ import { admit, wake, type Ready } from '../queue/admit.js';
 import { post } from './inbox.js';
 
 /** Even a run that never started is cancelled by an executor, which writes its trace. It needs no slot for that. */
-export async function cancel(sql: Sql, id: string, by: string | undefined): Promise<Ready[]> {
+export async function cancel(sql: Sql, id: string, reason: string): Promise<Ready[]> {
   const run = await lockUnended(sql, id);
   if (run.wanted === 'cancel') return [];
-  await post(sql, id, { type: 'cancel', reason: by === undefined ? 'cancelled' : `cancelled by ${by}` });
+  await post(sql, id, { type: 'cancel', reason });
   await want(sql, id, 'cancel');
   if (run.state === 'ready' || run.state === 'leased') return [];
   return sql.query(

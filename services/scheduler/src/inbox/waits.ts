@@ -1,39 +1,50 @@
 import type { scheduler } from '@greenroom/contracts';
 import type { OpenQuestion, OpenWait } from '@greenroom/engine';
 import { columnsOf, type Sql } from '@greenroom/platform';
-import { decodeAs } from '@greenroom/workflow';
+import { decodeAs, encode } from '@greenroom/workflow';
+
+/** The waits that can be answered, as `w`, with their executions, as `e`. One past its deadline cannot, even if its run is woken later. */
+export const OPEN_WAITS = `scheduler.waits w
+  join scheduler.executions e on e.id = w.execution_id and (w.deadline is null or w.deadline > now())`;
+
+export const WAIT_COLUMNS = 'w.*, e.workflow_id, e.workflow_name_json';
+
+/** Whether the Answerer in the parameters `$1` and `$2` may answer `w`. Nulls stand for anyone. */
+export const MAY_ANSWER = '($1::text[] is null or coalesce(w.approvers && $1, $2))';
 
 export interface WaitRow {
   execution_id: string;
   task: string;
   number: string;
   question_json: string;
+  subject_packed: string | null;
   since: Date;
   deadline: Date | null;
+  workflow_id: string | null;
+  workflow_name_json: string;
 }
-
-/** A wait can be answered until its deadline, even if the run is woken for that later. */
-export const IS_OPEN = '(deadline is null or deadline > now())';
 
 const MAX_SHOWN = 1_000;
 
-export async function waitsOf(sql: Sql, executionId: string): Promise<OpenWait[]> {
+export async function waitsOf(sql: Sql, executionId: string): Promise<scheduler.StoredWait[]> {
   const rows = await sql.query<WaitRow>(
-    `select * from scheduler.waits where execution_id = $1 and ${IS_OPEN} order by number limit ${MAX_SHOWN}`,
+    `select ${WAIT_COLUMNS} from ${OPEN_WAITS} where e.id = $1 order by w.number limit ${MAX_SHOWN}`,
     [executionId],
   );
-  return rows.map(waitOf);
+  return rows.map(storedWaitOf);
 }
 
-export function waitOf({ execution_id, task, question_json, since, deadline }: WaitRow): OpenWait {
-  const question = decodeAs<OpenQuestion>(question_json);
-  return {
-    executionId: execution_id,
-    task,
-    ...question,
-    since: since.toISOString(),
-    deadline: deadline?.toISOString() ?? null,
+export function storedWaitOf(row: WaitRow): scheduler.StoredWait {
+  const wait: OpenWait = {
+    executionId: row.execution_id,
+    workflowId: row.workflow_id,
+    workflowName: decodeAs<string>(row.workflow_name_json),
+    task: row.task,
+    ...decodeAs<OpenQuestion>(row.question_json),
+    since: row.since.toISOString(),
+    deadline: row.deadline?.toISOString() ?? null,
   };
+  return { waitJson: encode(wait), subjectPacked: row.subject_packed ?? undefined };
 }
 
 /** Opens and closes the questions that a group of commits names. */
@@ -53,16 +64,22 @@ export async function recordQuestions(sql: Sql, commits: readonly scheduler.Comm
   const opened = changes.flatMap(({ questionJson, ...change }) =>
     questionJson === undefined ? [] : [{ ...change, questionJson, ...decodeAs<OpenQuestion>(questionJson) }],
   );
+  // An array parameter cannot hold arrays of different lengths, so each list of approvers comes as lines.
   await sql.query(
-    `insert into scheduler.waits (execution_id, task, node_id, question_json, deadline)
-     select * from unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::timestamptz[])`,
+    `insert into scheduler.waits (execution_id, task, node_id, attempt, question_json, subject_packed, deadline, approvers)
+     select id, task, node_id, attempt, question, subject, deadline, string_to_array(approvers, e'\\n')
+     from unnest($1::uuid[], $2::text[], $3::text[], $4::int[], $5::text[], $6::text[], $7::timestamptz[], $8::text[])
+       as w (id, task, node_id, attempt, question, subject, deadline, approvers)`,
     columnsOf(
       opened,
       (w) => w.executionId,
       (w) => w.task,
       (w) => w.nodeId,
+      (w) => w.attempt ?? 1,
       (w) => w.questionJson,
+      (w) => w.subjectPacked,
       (w) => w.deadline && new Date(w.deadline),
+      (w) => w.approvers?.join('\n').toLowerCase(),
     ),
   );
 }

@@ -1,5 +1,6 @@
 import { scheduler, type bus } from '@greenroom/contracts';
 import { columnsOf, type Sql } from '@greenroom/platform';
+import { recordFailures } from '../failures/record-failures.js';
 import { readMail } from '../inbox/inbox.js';
 import { recordQuestions } from '../inbox/waits.js';
 import { lockRuns, type ActiveRun, type ActiveState } from '../queue/active-run.js';
@@ -46,6 +47,11 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
   await recordQuestions(
     sql,
     accepted.map(({ commit }) => commit),
+  );
+
+  await recordFailures(
+    sql,
+    accepted.filter(({ run }) => run.trace_logs === null).map(({ commit }) => commit),
   );
 
   const freed = accepted.filter(({ run, state }) => run.holds_slot && state !== 'leased' && state !== 'ready');

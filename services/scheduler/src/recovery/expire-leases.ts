@@ -1,10 +1,15 @@
 import type { Sql } from '@greenroom/platform';
+import type { StoredResult } from '@greenroom/runs';
+import { encode } from '@greenroom/workflow';
 import { post } from '../inbox/inbox.js';
 import { admit, type Ready } from '../queue/admit.js';
 import { DEATHS_BEFORE_ALONE } from '../queue/dispatcher.service.js';
 
 /** The last three of these were with no other run on the worker. */
 const DEATHS_BEFORE_FAILING = DEATHS_BEFORE_ALONE + 3;
+
+/** By then even loading the run, to fail it, must be what kills a worker. */
+const DEATHS_BEFORE_GIVING_UP = DEATHS_BEFORE_FAILING + 2;
 
 interface Expired extends Ready {
   readonly state: 'ready' | 'paused';
@@ -31,16 +36,24 @@ export async function expireLeases(sql: Sql, leaseMs: number): Promise<Ready[]> 
     [leaseMs],
   );
   for (const { execution_id, deaths } of expired) {
-    if (deaths !== DEATHS_BEFORE_FAILING) continue;
     const reason = `the run lost its worker ${deaths} times without moving on, also when it had one to itself`;
-    await post(sql, execution_id, { type: 'fail', reason });
+    if (deaths === DEATHS_BEFORE_FAILING) await post(sql, execution_id, { type: 'fail', reason });
+    if (deaths >= DEATHS_BEFORE_GIVING_UP) await giveUp(sql, execution_id, reason);
   }
-  const paused = expired.filter(({ state }) => state === 'paused');
-  return [
-    ...expired.filter(({ state }) => state === 'ready'),
-    ...(await admit(
-      sql,
-      paused.map(({ lane }) => lane),
-    )),
-  ];
+  const goesOn = ({ state, deaths }: Expired): boolean => state === 'ready' && deaths < DEATHS_BEFORE_GIVING_UP;
+  const freed = expired.filter((run) => !goesOn(run)).map(({ lane }) => lane);
+  return [...expired.filter(goesOn), ...(await admit(sql, freed))];
+}
+
+/** Ends a run without a worker, and so without its nodes' states or the end of its trace. */
+async function giveUp(sql: Sql, id: string, error: string): Promise<void> {
+  await sql.query(
+    `with dropped as (delete from scheduler.active where execution_id = $1 returning started_at),
+       unread as (delete from scheduler.inbox where execution_id = $1),
+       unasked as (delete from scheduler.waits where execution_id = $1)
+     update scheduler.executions
+     set status = 'failed', error_json = $2, result_packed = $3, ended_at = now(), started_at = (select started_at from dropped)
+     where id = $1 and status is null`,
+    [id, encode(error), encode({ error, output: null, context: {}, nodes: {} } satisfies StoredResult)],
+  );
 }

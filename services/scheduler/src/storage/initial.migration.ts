@@ -93,10 +93,25 @@ export class Initial1798700000000 implements MigrationInterface {
         task text,
         number bigint generated always as identity,
         node_id text not null,
+        attempt int not null,
+        approvers text[],
         question_json text not null,
+        subject_packed text,
         since timestamptz not null default now(),
         deadline timestamptz,
         primary key (execution_id, task)
+      );
+
+      create index on scheduler.waits (number);
+
+      -- Failed runs whose settings.onFailure is still to be started. Written with the failure, so none is missed.
+      create table scheduler.failures (
+        execution_id uuid,
+        trace_logs int,
+        handler_json text not null,
+        error_json text not null,
+        due_at timestamptz not null default now(),
+        primary key (execution_id, trace_logs)
       );
 
       create table scheduler.chunks (
@@ -124,7 +139,7 @@ export class Initial1798700000000 implements MigrationInterface {
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
       drop table scheduler.programs, scheduler.executions, scheduler.lanes, scheduler.active, scheduler.journal,
-        scheduler.inbox, scheduler.waits, scheduler.chunks, scheduler.files;
+        scheduler.inbox, scheduler.waits, scheduler.failures, scheduler.chunks, scheduler.files;
       drop sequence scheduler.epochs;
     `);
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { tests } from '@greenroom/contracts';
+import { scheduler, tests } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
-import { Database, isUuid, Refusal, RpcController } from '@greenroom/platform';
+import { Database, isUuid, Peers, Refusal, RpcController } from '@greenroom/platform';
 import { InvalidWorkflow, Programs, Workflows } from '@greenroom/runs';
 import {
   canReachOutside,
@@ -16,6 +16,7 @@ import { caseId, noSuchCase } from '../cases/case-id.js';
 import { TALLY } from '../results/tally.js';
 import { Conductor } from './conductor.service.js';
 import { enrol } from './enrol.js';
+import type { Turn } from './start-next.js';
 import { Subjects } from './subjects.service.js';
 
 interface BatchRow {
@@ -23,6 +24,7 @@ interface BatchRow {
   started_by: string | null;
   started_at: Date;
   completed_at: Date | null;
+  cancelled: boolean;
   summary: Summary;
 }
 
@@ -30,6 +32,7 @@ interface BatchRow {
 export class BatchesController {
   constructor(
     private readonly database: Database,
+    private readonly peers: Peers,
     private readonly workflows: Workflows,
     private readonly programs: Programs,
     private readonly subjects: Subjects,
@@ -61,7 +64,7 @@ export class BatchesController {
 
   async getBatch({ id }: tests.GetBatchRequest): Promise<tests.GetBatchResponse> {
     const [row] = await this.database.query<BatchRow>(
-      `select workflow_id, started_by, started_at, completed_at,
+      `select workflow_id, started_by, started_at, completed_at, cancelled,
          (select to_json(tally) from (select ${TALLY} from tests.runs where batch_id = $1) tally) as summary
        from tests.batches where id = $1`,
       [isUuid(id) ? id : null],
@@ -70,13 +73,31 @@ export class BatchesController {
     const batch: Batch = {
       id,
       processId: row.workflow_id,
-      status: row.completed_at ? 'completed' : 'running',
+      status: row.completed_at ? (row.cancelled ? 'cancelled' : 'completed') : 'running',
       startedBy: row.started_by,
       startedAt: row.started_at.toISOString(),
       completedAt: row.completed_at?.toISOString() ?? null,
       summary: row.summary,
     };
     return { batchJson: encode(batch), coverageJson: row.completed_at ? encode(await this.coverageOf(id)) : undefined };
+  }
+
+  async cancelBatch({ id, reasonJson }: tests.CancelBatchRequest): Promise<tests.CancelBatchResponse> {
+    await this.getBatch({ id });
+    const started = await this.database.transaction(async (sql) => {
+      await sql.query('update tests.batches set cancelled = true where id = $1 and completed_at is null', [id]);
+      await sql.query(`delete from tests.runs where batch_id = $1 and state = 'queued'`, [id]);
+      return sql.query<Turn>(`select execution_id from tests.runs where batch_id = $1 and state = 'started'`, [id]);
+    });
+    // A run that is not submitted yet, or has just ended, refuses; it is scored as it ends.
+    const action = scheduler.Action.ACTION_CANCEL;
+    await Promise.allSettled(
+      started.map(({ execution_id }) =>
+        this.peers.scheduler.control({ executionId: execution_id, action, reasonJson }),
+      ),
+    );
+    this.conductor.advance(id);
+    return {};
   }
 
   private async coverageOf(batchId: string): Promise<Coverage> {

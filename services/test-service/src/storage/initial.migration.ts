@@ -25,6 +25,7 @@ export class Initial1798700000000 implements MigrationInterface {
         bundle_json text,
         problems_json text,
         parallel boolean not null,
+        cancelled boolean not null default false,
         started_by text,
         started_at timestamptz not null default now(),
         completed_at timestamptz

@@ -94,8 +94,7 @@ export interface GetExecutionResponse {
   parked: boolean;
   /** It has ended, and the collector has all of its trace. */
   traced: boolean;
-  /** The open questions, as Waits. */
-  waitsJson: string;
+  waits: StoredWait[];
 }
 
 export interface ListExecutionsRequest {
@@ -117,10 +116,33 @@ export interface ListExecutionsResponse {
 export interface ControlRequest {
   executionId: string;
   action: Action;
-  by?: string | undefined;
+  /** The error of a run that is cancelled. */
+  reasonJson: string;
 }
 
 export interface ControlResponse {
+}
+
+/** Oldest first, up to a limit: call again for the rest. */
+export interface ResumeFailedRequest {
+  workflowId?: string | undefined;
+  executionIds: string[];
+  endedAfter?:
+    | number
+    | undefined;
+  /** Keeps a run that fails again from being resumed twice. */
+  endedBefore: number;
+}
+
+export interface ResumeFailedResponse {
+  executionIds: string[];
+}
+
+/** Who answers. A question that names approvers takes one of them, and any other takes an editor. */
+export interface Answerer {
+  /** All that an approver's entry could call them, in lower case. */
+  names: string[];
+  isEditor: boolean;
 }
 
 export interface AnswerRequest {
@@ -128,10 +150,37 @@ export interface AnswerRequest {
   /** A node's id, `child/node`, or the task of one iteration, such as `each[3]/node`. */
   nodeId: string;
   answerJson: string;
-  by?: string | undefined;
+  by: string;
+  /** Absent for a signed link, which is its own proof. */
+  answerer?:
+    | Answerer
+    | undefined;
+  /** Only this attempt's question is meant. */
+  attempt?: number | undefined;
 }
 
 export interface AnswerResponse {
+}
+
+/** Oldest first, leaving out those of test runs. */
+export interface ListWaitsRequest {
+  /** Only those that they may answer. */
+  answerer?: Answerer | undefined;
+  workflowId?: string | undefined;
+  page: number;
+  pageSize: number;
+}
+
+export interface StoredWait {
+  /** An OpenWait, without its `data`. */
+  waitJson: string;
+  /** {data}, if the question shows any. */
+  subjectPacked?: string | undefined;
+}
+
+export interface ListWaitsResponse {
+  waits: StoredWait[];
+  total: number;
 }
 
 export interface ClaimRequest {
@@ -172,12 +221,15 @@ export interface Ending {
   at: number;
   /** How many log lines the whole trace has. It tells this ending from that of an earlier try. */
   traceLogs: number;
+  /** The name or id of the workflow to start because of this failure. */
+  onFailureJson?: string | undefined;
 }
 
 export interface QuestionChange {
   task: string;
-  /** An OpenQuestion; absent when the task no longer asks. */
+  /** An OpenQuestion without its `data`; absent when the task no longer asks. */
   questionJson?: string | undefined;
+  subjectPacked?: string | undefined;
 }
 
 export interface Commit {
@@ -722,7 +774,7 @@ function createBaseGetExecutionResponse(): GetExecutionResponse {
     replyPacked: undefined,
     parked: false,
     traced: false,
-    waitsJson: "",
+    waits: [],
   };
 }
 
@@ -749,8 +801,8 @@ export const GetExecutionResponse: MessageFns<GetExecutionResponse> = {
     if (message.traced !== false) {
       writer.uint32(56).bool(message.traced);
     }
-    if (message.waitsJson !== "") {
-      writer.uint32(66).string(message.waitsJson);
+    for (const v of message.waits) {
+      StoredWait.encode(v!, writer.uint32(66).fork()).join();
     }
     return writer;
   },
@@ -829,7 +881,7 @@ export const GetExecutionResponse: MessageFns<GetExecutionResponse> = {
               break;
             }
 
-            message.waitsJson = reader.string();
+            message.waits.push(StoredWait.decode(reader, reader.uint32()));
             continue;
           }
         }
@@ -993,7 +1045,7 @@ export const ListExecutionsResponse: MessageFns<ListExecutionsResponse> = {
 };
 
 function createBaseControlRequest(): ControlRequest {
-  return { executionId: "", action: 0, by: undefined };
+  return { executionId: "", action: 0, reasonJson: "" };
 }
 
 export const ControlRequest: MessageFns<ControlRequest> = {
@@ -1004,8 +1056,8 @@ export const ControlRequest: MessageFns<ControlRequest> = {
     if (message.action !== 0) {
       writer.uint32(16).int32(message.action);
     }
-    if (message.by !== undefined) {
-      writer.uint32(26).string(message.by);
+    if (message.reasonJson !== "") {
+      writer.uint32(26).string(message.reasonJson);
     }
     return writer;
   },
@@ -1044,7 +1096,7 @@ export const ControlRequest: MessageFns<ControlRequest> = {
               break;
             }
 
-            message.by = reader.string();
+            message.reasonJson = reader.string();
             continue;
           }
         }
@@ -1095,8 +1147,190 @@ export const ControlResponse: MessageFns<ControlResponse> = {
   },
 };
 
+function createBaseResumeFailedRequest(): ResumeFailedRequest {
+  return { workflowId: undefined, executionIds: [], endedAfter: undefined, endedBefore: 0 };
+}
+
+export const ResumeFailedRequest: MessageFns<ResumeFailedRequest> = {
+  encode(message: ResumeFailedRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== undefined) {
+      writer.uint32(10).string(message.workflowId);
+    }
+    for (const v of message.executionIds) {
+      writer.uint32(18).string(v!);
+    }
+    if (message.endedAfter !== undefined) {
+      writer.uint32(25).double(message.endedAfter);
+    }
+    if (message.endedBefore !== 0) {
+      writer.uint32(33).double(message.endedBefore);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ResumeFailedRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseResumeFailedRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.endedAfter = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.endedBefore = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseResumeFailedResponse(): ResumeFailedResponse {
+  return { executionIds: [] };
+}
+
+export const ResumeFailedResponse: MessageFns<ResumeFailedResponse> = {
+  encode(message: ResumeFailedResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.executionIds) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ResumeFailedResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseResumeFailedResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseAnswerer(): Answerer {
+  return { names: [], isEditor: false };
+}
+
+export const Answerer: MessageFns<Answerer> = {
+  encode(message: Answerer, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.names) {
+      writer.uint32(10).string(v!);
+    }
+    if (message.isEditor !== false) {
+      writer.uint32(16).bool(message.isEditor);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Answerer {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAnswerer();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.names.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.isEditor = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseAnswerRequest(): AnswerRequest {
-  return { executionId: "", nodeId: "", answerJson: "", by: undefined };
+  return { executionId: "", nodeId: "", answerJson: "", by: "", answerer: undefined, attempt: undefined };
 }
 
 export const AnswerRequest: MessageFns<AnswerRequest> = {
@@ -1110,8 +1344,14 @@ export const AnswerRequest: MessageFns<AnswerRequest> = {
     if (message.answerJson !== "") {
       writer.uint32(26).string(message.answerJson);
     }
-    if (message.by !== undefined) {
+    if (message.by !== "") {
       writer.uint32(34).string(message.by);
+    }
+    if (message.answerer !== undefined) {
+      Answerer.encode(message.answerer, writer.uint32(42).fork()).join();
+    }
+    if (message.attempt !== undefined) {
+      writer.uint32(48).int32(message.attempt);
     }
     return writer;
   },
@@ -1161,6 +1401,22 @@ export const AnswerRequest: MessageFns<AnswerRequest> = {
             message.by = reader.string();
             continue;
           }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.answerer = Answerer.decode(reader, reader.uint32());
+            continue;
+          }
+          case 6: {
+            if (tag !== 48) {
+              break;
+            }
+
+            message.attempt = reader.int32();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1196,6 +1452,199 @@ export const AnswerResponse: MessageFns<AnswerResponse> = {
       while (reader.pos < end) {
         const tag = reader.uint32();
         switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListWaitsRequest(): ListWaitsRequest {
+  return { answerer: undefined, workflowId: undefined, page: 0, pageSize: 0 };
+}
+
+export const ListWaitsRequest: MessageFns<ListWaitsRequest> = {
+  encode(message: ListWaitsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.answerer !== undefined) {
+      Answerer.encode(message.answerer, writer.uint32(10).fork()).join();
+    }
+    if (message.workflowId !== undefined) {
+      writer.uint32(18).string(message.workflowId);
+    }
+    if (message.page !== 0) {
+      writer.uint32(24).int32(message.page);
+    }
+    if (message.pageSize !== 0) {
+      writer.uint32(32).int32(message.pageSize);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListWaitsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListWaitsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.answerer = Answerer.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.page = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.pageSize = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStoredWait(): StoredWait {
+  return { waitJson: "", subjectPacked: undefined };
+}
+
+export const StoredWait: MessageFns<StoredWait> = {
+  encode(message: StoredWait, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.waitJson !== "") {
+      writer.uint32(10).string(message.waitJson);
+    }
+    if (message.subjectPacked !== undefined) {
+      writer.uint32(18).string(message.subjectPacked);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StoredWait {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStoredWait();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.waitJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.subjectPacked = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListWaitsResponse(): ListWaitsResponse {
+  return { waits: [], total: 0 };
+}
+
+export const ListWaitsResponse: MessageFns<ListWaitsResponse> = {
+  encode(message: ListWaitsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.waits) {
+      StoredWait.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.total !== 0) {
+      writer.uint32(17).double(message.total);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListWaitsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListWaitsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.waits.push(StoredWait.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.total = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1538,7 +1987,15 @@ export const ClaimResponse: MessageFns<ClaimResponse> = {
 };
 
 function createBaseEnding(): Ending {
-  return { status: "", errorJson: "", resultPacked: "", resumable: false, at: 0, traceLogs: 0 };
+  return {
+    status: "",
+    errorJson: "",
+    resultPacked: "",
+    resumable: false,
+    at: 0,
+    traceLogs: 0,
+    onFailureJson: undefined,
+  };
 }
 
 export const Ending: MessageFns<Ending> = {
@@ -1560,6 +2017,9 @@ export const Ending: MessageFns<Ending> = {
     }
     if (message.traceLogs !== 0) {
       writer.uint32(48).int32(message.traceLogs);
+    }
+    if (message.onFailureJson !== undefined) {
+      writer.uint32(58).string(message.onFailureJson);
     }
     return writer;
   },
@@ -1625,6 +2085,14 @@ export const Ending: MessageFns<Ending> = {
             message.traceLogs = reader.int32();
             continue;
           }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.onFailureJson = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1639,7 +2107,7 @@ export const Ending: MessageFns<Ending> = {
 };
 
 function createBaseQuestionChange(): QuestionChange {
-  return { task: "", questionJson: undefined };
+  return { task: "", questionJson: undefined, subjectPacked: undefined };
 }
 
 export const QuestionChange: MessageFns<QuestionChange> = {
@@ -1649,6 +2117,9 @@ export const QuestionChange: MessageFns<QuestionChange> = {
     }
     if (message.questionJson !== undefined) {
       writer.uint32(18).string(message.questionJson);
+    }
+    if (message.subjectPacked !== undefined) {
+      writer.uint32(26).string(message.subjectPacked);
     }
     return writer;
   },
@@ -1680,6 +2151,14 @@ export const QuestionChange: MessageFns<QuestionChange> = {
             }
 
             message.questionJson = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.subjectPacked = reader.string();
             continue;
           }
         }
@@ -2912,6 +3391,16 @@ export const SchedulerServiceService = {
     responseSerialize: (value: ControlResponse): Buffer => Buffer.from(ControlResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ControlResponse => ControlResponse.decode(value),
   },
+  resumeFailed: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ResumeFailed" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ResumeFailedRequest): Buffer => Buffer.from(ResumeFailedRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ResumeFailedRequest => ResumeFailedRequest.decode(value),
+    responseSerialize: (value: ResumeFailedResponse): Buffer =>
+      Buffer.from(ResumeFailedResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ResumeFailedResponse => ResumeFailedResponse.decode(value),
+  },
   answer: {
     path: "/greenroom.scheduler.v1.SchedulerService/Answer" as const,
     requestStream: false as const,
@@ -2920,6 +3409,15 @@ export const SchedulerServiceService = {
     requestDeserialize: (value: Buffer): AnswerRequest => AnswerRequest.decode(value),
     responseSerialize: (value: AnswerResponse): Buffer => Buffer.from(AnswerResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): AnswerResponse => AnswerResponse.decode(value),
+  },
+  listWaits: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ListWaits" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListWaitsRequest): Buffer => Buffer.from(ListWaitsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListWaitsRequest => ListWaitsRequest.decode(value),
+    responseSerialize: (value: ListWaitsResponse): Buffer => Buffer.from(ListWaitsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListWaitsResponse => ListWaitsResponse.decode(value),
   },
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: {
@@ -3012,7 +3510,9 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   getExecution: handleUnaryCall<GetExecutionRequest, GetExecutionResponse>;
   listExecutions: handleUnaryCall<ListExecutionsRequest, ListExecutionsResponse>;
   control: handleUnaryCall<ControlRequest, ControlResponse>;
+  resumeFailed: handleUnaryCall<ResumeFailedRequest, ResumeFailedResponse>;
   answer: handleUnaryCall<AnswerRequest, AnswerResponse>;
+  listWaits: handleUnaryCall<ListWaitsRequest, ListWaitsResponse>;
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: handleUnaryCall<ClaimRequest, ClaimResponse>;
   /** Safe to send again. One refused commit does not affect the others. */

@@ -100,6 +100,14 @@ export interface GetBatchResponse {
   coverageJson?: string | undefined;
 }
 
+export interface CancelBatchRequest {
+  id: string;
+  reasonJson: string;
+}
+
+export interface CancelBatchResponse {
+}
+
 /** Newest first; those of one batch, in its order. */
 export interface ListTestRunsRequest {
   id?: string | undefined;
@@ -1091,6 +1099,98 @@ export const GetBatchResponse: MessageFns<GetBatchResponse> = {
   },
 };
 
+function createBaseCancelBatchRequest(): CancelBatchRequest {
+  return { id: "", reasonJson: "" };
+}
+
+export const CancelBatchRequest: MessageFns<CancelBatchRequest> = {
+  encode(message: CancelBatchRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.reasonJson !== "") {
+      writer.uint32(18).string(message.reasonJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CancelBatchRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCancelBatchRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.reasonJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCancelBatchResponse(): CancelBatchResponse {
+  return {};
+}
+
+export const CancelBatchResponse: MessageFns<CancelBatchResponse> = {
+  encode(_: CancelBatchResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): CancelBatchResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCancelBatchResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseListTestRunsRequest(): ListTestRunsRequest {
   return {
     id: undefined,
@@ -1496,6 +1596,16 @@ export const TestServiceService = {
     responseSerialize: (value: GetBatchResponse): Buffer => Buffer.from(GetBatchResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetBatchResponse => GetBatchResponse.decode(value),
   },
+  /** Cases that have not begun get no test run, and the runs of the others are cancelled. */
+  cancelBatch: {
+    path: "/greenroom.tests.v1.TestService/CancelBatch" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: CancelBatchRequest): Buffer => Buffer.from(CancelBatchRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): CancelBatchRequest => CancelBatchRequest.decode(value),
+    responseSerialize: (value: CancelBatchResponse): Buffer => Buffer.from(CancelBatchResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): CancelBatchResponse => CancelBatchResponse.decode(value),
+  },
   /** A reply may hold fewer than `limit`, to stay small. */
   listTestRuns: {
     path: "/greenroom.tests.v1.TestService/ListTestRuns" as const,
@@ -1529,6 +1639,8 @@ export interface TestServiceServer extends UntypedServiceImplementation {
   /** Replies once the batch is committed, and so sure to end. All its cases run against one snapshot of the draft. */
   startBatch: handleUnaryCall<StartBatchRequest, StartBatchResponse>;
   getBatch: handleUnaryCall<GetBatchRequest, GetBatchResponse>;
+  /** Cases that have not begun get no test run, and the runs of the others are cancelled. */
+  cancelBatch: handleUnaryCall<CancelBatchRequest, CancelBatchResponse>;
   /** A reply may hold fewer than `limit`, to stay small. */
   listTestRuns: handleUnaryCall<ListTestRunsRequest, ListTestRunsResponse>;
   getStats: handleUnaryCall<GetStatsRequest, GetStatsResponse>;

@@ -1,0 +1,152 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventually } from '@greenroom/local-servers/testing';
+import fc from 'fast-check';
+import { apiClient } from '../test/api.js';
+import { outline, startFaultRig } from '../test/fault-rig.js';
+import { START_TIMEOUT_MS } from '../test/system.js';
+import { workloads } from './workload.js';
+
+// `npm run test:faults` is the long form.
+const FAULTS = Number(process.env.FAULTS ?? 7);
+const RUNS_PER_FAULT = Number(process.env.RUNS_PER_FAULT ?? 20);
+const SEED = Number(process.env.FAULT_SEED ?? 1);
+const LEASE_MS = 3_000;
+const PATIENCE = { timeoutMs: 120_000, intervalMs: 200 };
+const SERVICES = ['gateway', 'registry', 'scheduler', 'executor', 'trace-collector', 'test-service'];
+
+const draws = fc.sample(fc.noBias(fc.nat()), { seed: SEED, numRuns: 10_000 });
+let drawn = 0;
+const below = (limit) => draws[drawn++ % draws.length] % limit;
+const pick = (list) => list[below(list.length)];
+
+let rig, gateways;
+beforeAll(async () => {
+  rig = await startFaultRig({
+    replicas: Object.fromEntries(SERVICES.map((name) => [name, 2])),
+    env: { GREENROOM_LEASE_MS: LEASE_MS },
+  });
+  gateways = rig.service('gateway').map(({ url }) => apiClient(url, rig.api.key));
+}, 2 * START_TIMEOUT_MS);
+afterAll(() => rig?.stop());
+
+const restart = (target, stop) => stop(target).then(() => target.start());
+const crash = (target) => target.kill();
+
+async function freeze(service) {
+  service.signal('SIGSTOP');
+  await sleep(LEASE_MS + 1_500); // The fault itself: long enough for its leases to move.
+  service.signal('SIGCONT');
+}
+
+/** In turn, so that even the short form has every kind. */
+const FAULT_KINDS = [
+  () => restart(pick(rig.service('executor')), crash),
+  () => restart(pick(rig.service('scheduler')), crash),
+  () => restart(rig.postgres, crash),
+  () => freeze(pick(rig.service('executor'))),
+  () => restart(rig.nats, (nats) => nats.kill().then(() => nats.wipe())),
+  () => restart(pick(rig.service('trace-collector')), crash),
+  () => restart(pick(rig.service('gateway')), crash),
+  () => restart(pick(rig.processes), crash),
+  () => restart(pick(rig.processes), (service) => service.stop()),
+  () => freeze(pick(rig.service('scheduler'))),
+];
+
+/** As a careful client would: again, through either gateway, until it is acknowledged. */
+let turn = 0;
+const insist = (request) => eventually(() => request(gateways[turn++ % 2]), PATIENCE);
+
+async function approveWhatWaits(signal) {
+  while (!signal.aborted) {
+    const { items } = await insist((api) => api.get('/waits'));
+    for (const { executionId, nodeId } of items) {
+      const path = `/executions/${executionId}/answers`;
+      await insist(async (api) =>
+        [200, 409].includes((await api.send('POST', path, { nodeId, answer: { approved: true } })).status),
+      );
+    }
+    await sleep(200);
+  }
+}
+
+test(
+  `${FAULTS * RUNS_PER_FAULT} runs through ${FAULTS} faults (seed ${SEED}): none lost or stuck, no recorded effect repeated, every trace whole`,
+  async () => {
+    let serial = 0;
+    const url = rig.receiver.on('/step', async (call) => {
+      call.serial = ++serial;
+      await sleep(20 + (call.serial % 7) * 30); // So that faults find calls in flight.
+      return { body: { serial: call.serial } };
+    });
+    const kinds = await Promise.all(
+      workloads(url).map(async (kind) => ({ ...kind, workflowId: await rig.api.deploy(kind.document) })),
+    );
+    const done = new AbortController();
+    const approving = approveWhatWaits(done.signal);
+
+    const runs = [];
+    try {
+      for (let round = 0; round < FAULTS; round += 1) {
+        const faultAt = 5 + below(RUNS_PER_FAULT - 10);
+        let fault;
+        for (let count = 0; count < RUNS_PER_FAULT; count += 1) {
+          if (count === faultAt) fault = FAULT_KINDS[round % FAULT_KINDS.length]();
+          const kind = pick(kinds);
+          const headers = { 'idempotency-key': `run ${runs.length}` };
+          runs.push({
+            kind,
+            id: (await insist((api) => api.post(`/workflows/${kind.workflowId}/execute`, {}, headers))).id,
+          });
+        }
+        await fault;
+      }
+      await eventually(
+        async () => expect((await rig.api.get('/executions?status=completed&pageSize=1')).total).toBe(runs.length),
+        PATIENCE,
+      );
+    } finally {
+      done.abort();
+      await approving;
+    }
+    expect((await rig.api.get('/executions?pageSize=1')).total).toBe(runs.length);
+
+    const received = rig.receiver.callsTo('/step');
+    let lostTries = 0;
+    for (const { id, kind } of runs) {
+      const spans = await eventually(async () => {
+        const all = await rig.api.spans(id);
+        expect(outline(all).sort()).toEqual(['run', ...kind.tasks].map((task) => `${task} completed`).sort());
+        return all;
+      }, PATIENCE);
+      const spanOf = (task) => spans.find(({ metadata }) => metadata.task === task);
+
+      for (const [task, after] of Object.entries(kind.calls)) {
+        const requests = received.filter(({ query }) => query.run === id && query.task === task);
+        const lost = spans.filter(
+          (span) => span.span_type === 'SYNTHETIC' && span.parent_span_id === spanOf(task).id,
+        ).length;
+        lostTries += lost;
+        // A call comes again only for a try whose end was never recorded, and then with the same key.
+        expect([id, task, requests.length <= 1 + lost]).toEqual([id, task, true]);
+        expect(new Set(requests.map(({ headers }) => headers['idempotency-key'])).size).toBe(1);
+        // The result that was recorded is one that the receiver gave, and the only one that later calls ever saw.
+        expect(requests.map((request) => request.serial)).toContain(spanOf(task).outputs.body.serial);
+        if (after)
+          expect(new Set(requests.map(({ query }) => Number(query.after)))).toEqual(
+            new Set([spanOf(after).outputs.body.serial]),
+          );
+      }
+    }
+
+    const inLine = runs.filter(({ kind }) => kind.name === 'one at a time').map(({ id }) => id);
+    const recordedOrder = await Promise.all(
+      inLine.map(async (id) => (await rig.api.get(`/executions/${id}`)).output.body.serial),
+    );
+    expect(recordedOrder).toEqual(recordedOrder.toSorted((a, b) => a - b));
+    expect(rig.complaints()).toEqual([]);
+    process.stdout.write(
+      `${runs.length} runs, ${FAULTS} faults, ${received.length} calls, ${lostTries} tries lost in flight\n`,
+    );
+  },
+  300_000 + FAULTS * 30_000,
+);

@@ -1,0 +1,43 @@
+import { isIPv6 } from 'node:net';
+import { startLocalServers, type LocalServersOptions } from '@greenroom/local-servers';
+import { mountServices } from './mount-services.js';
+import { secretsIn } from './secrets.js';
+
+export interface ServeOptions extends LocalServersOptions {
+  readonly host: string;
+  readonly port: number;
+}
+
+export interface Server {
+  /** Where this machine reaches it. */
+  readonly url: string;
+  /** The admin key from the environment, or else the one that the data folder made. It may since have been revoked. */
+  readonly key: string;
+  stop(): Promise<void>;
+}
+
+/** All of Greenroom in this process, on the configured PostgreSQL and NATS or on private ones. */
+export async function serve({ host, port, ...options }: ServeOptions): Promise<Server> {
+  const given = Object.fromEntries(Object.entries(options.env ?? process.env).filter(([, value]) => value));
+  const servers = await startLocalServers(options);
+  try {
+    const { firstKey, secretKey } = await secretsIn(options.dataDir);
+    const defaults = { GREENROOM_LOG_LEVEL: 'warn', GREENROOM_FIRST_KEY: firstKey, GREENROOM_SECRET_KEY: secretKey };
+    const environment = { ...defaults, ...given, DATABASE_URL: servers.databaseUrl, NATS_URL: servers.natsUrl };
+    const services = await mountServices(environment, { host, port });
+    return {
+      url: urlOf(host, services.port),
+      key: given.GREENROOM_ADMIN_KEY ?? firstKey,
+      stop: () => services.stop().finally(() => servers.stop()),
+    };
+  } catch (error) {
+    await servers.stop();
+    const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    throw inUse ? new Error(`port ${port} is in use; choose another with --port`, { cause: error }) : error;
+  }
+}
+
+function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

@@ -1,0 +1,75 @@
+import type { scheduler } from '@greenroom/contracts';
+import { executionSchema, waitSchema, type Execution, type OpenWait } from '@greenroom/engine';
+import { Peers } from '@greenroom/platform';
+import { Executions } from '@greenroom/runs';
+import { encode, json } from '@greenroom/workflow';
+import { Controller, type StreamableFile } from '@nestjs/common';
+import { z } from 'zod';
+import { hasRole, roleSchema, type Principal } from '../access/principal.js';
+import { listOf, pageQuery, streamedList } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+
+const list = route({
+  method: 'GET',
+  path: '/waits',
+  summary: 'List what waits for you, oldest first',
+  access: 'viewer',
+  query: pageQuery.extend({
+    workflowId: z.string().optional(),
+    all: z
+      .stringbool({ error: 'must be true or false' })
+      .default(false)
+      .describe('Also lists what only others may answer'),
+  }),
+  replies: { 200: listOf(waitSchema) },
+});
+const answer = route({
+  method: 'POST',
+  path: '/executions/:id/answers',
+  summary: 'Answer a node that waits for a person',
+  description:
+    'Takes one of its approvers or, if it names none, an editor. Refused with 409 if the node is not waiting, and with 422 if the answer does not fit.',
+  access: 'viewer',
+  body: z.strictObject({ nodeId: z.string().describe("A wait's nodeId, or its task"), answer: json }),
+  replies: { 200: executionSchema },
+});
+
+@Controller()
+export class WaitsController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly executions: Executions,
+  ) {}
+
+  @Route(list)
+  async listWaits(@Checked() { query, caller }: Call<typeof list>): Promise<StreamableFile> {
+    const { waits, total } = await this.peers.scheduler.listWaits({
+      ...query,
+      answerer: query.all ? undefined : answererOf(caller),
+    });
+    return streamedList({ total, items: this.each(waits) });
+  }
+
+  @Route(answer)
+  async answerExecution(@Checked() { params: { id }, body, caller }: Call<typeof answer>): Promise<Execution> {
+    const { nodeId } = body;
+    await this.peers.scheduler.answer({
+      executionId: id,
+      nodeId,
+      answerJson: encode(body.answer),
+      by: caller.name,
+      answerer: answererOf(caller),
+    });
+    return this.executions.get(id);
+  }
+
+  private async *each(waits: readonly scheduler.StoredWait[]): AsyncGenerator<OpenWait> {
+    for (const wait of waits) yield await this.executions.wait(wait);
+  }
+}
+
+/** An approver is named by their email, a system key's name, or a role, which takes in the roles above it. */
+function answererOf(caller: Principal): scheduler.Answerer {
+  const roles = roleSchema.options.filter((role) => hasRole(caller, role));
+  return { names: [caller.name.toLowerCase(), ...roles], isEditor: hasRole(caller, 'editor') };
+}
