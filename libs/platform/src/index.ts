@@ -6,6 +6,8 @@ export * from './flow/batched.js';
 export * from './flow/bell.js';
 export * from './flow/pause.js';
 export * from './flow/persist.js';
+export { METRICS_PATH } from './metrics/metrics.controller.js';
+export * from './metrics/metrics.js';
 export * from './rpc/peers.js';
 export * from './rpc/refusal.js';
 export { connectRpc, type Rpc } from './rpc/rpc-client.js';

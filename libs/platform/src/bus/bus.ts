@@ -9,6 +9,8 @@ import {
   type JetStreamManager,
   type NatsConnection,
 } from 'nats';
+import type { Counter } from 'prom-client';
+import { Metrics } from '../metrics/metrics.js';
 import type { PlatformConfig } from '../service/config.js';
 import type { Lifetime } from '../service/lifetime.js';
 import type { Log } from '../service/log.js';
@@ -21,22 +23,35 @@ const MAX_AGE_MS = 3_600_000;
 export class Bus {
   private readonly jetStream: JetStreamClient;
   private readonly streams = new Map<string, Promise<unknown>>();
+  private readonly messages: Counter<'queue' | 'event'>;
+  private readonly notices: Counter<'event'>;
   private connected = true;
 
   private constructor(
     private readonly connection: NatsConnection,
     private readonly manager: JetStreamManager,
     private readonly service: { name: string; prefix: string; log: Log; lifetime: Lifetime },
+    metrics: Metrics,
   ) {
+    this.messages = metrics.counter('bus_messages_total', 'Messages of the queues', ['queue', 'event']);
+    this.notices = metrics.counter('bus_notices_total', 'Messages of the plain subjects', ['event']);
     this.jetStream = connection.jetstream();
     void this.watchConnection();
   }
 
-  static async connect(name: string, config: PlatformConfig, log: Log, lifetime: Lifetime): Promise<Bus> {
+  static async connect(
+    name: string,
+    config: PlatformConfig,
+    log: Log,
+    lifetime: Lifetime,
+    metrics = new Metrics(name),
+  ): Promise<Bus> {
     const connection = await connect({
       ...endpointOf(config.NATS_URL),
       name: `greenroom ${name}`,
       maxReconnectAttempts: -1,
+      // Otherwise a server that refuses the password twice, while it is being reconfigured, is given up for good.
+      ignoreAuthErrorAbort: true,
       reconnectTimeWait: 250,
       pingInterval: 5_000,
       noAsyncTraces: true,
@@ -47,7 +62,7 @@ export class Bus {
       await connection.close();
       throw new Error(`NATS at NATS_URL has no JetStream; start it with --jetstream (${(error as Error).message})`);
     });
-    return new Bus(connection, manager, { name, prefix: config.GREENROOM_BUS_PREFIX, log, lifetime });
+    return new Bus(connection, manager, { name, prefix: config.GREENROOM_BUS_PREFIX, log, lifetime }, metrics);
   }
 
   /** Resolves once the stream has the message. */
@@ -56,7 +71,9 @@ export class Bus {
       if (!this.connected) throw new Error('NATS is not connected');
       await this.ensureStream(queue);
       await this.jetStream.publish(this.subjectOf(queue.name), queue.codec.encode(message).finish());
+      this.messages.inc({ queue: queue.name, event: 'sent' });
     } catch (error) {
+      this.messages.inc({ queue: queue.name, event: 'unsent' });
       this.streams.delete(queue.name);
       throw error;
     }
@@ -71,6 +88,7 @@ export class Bus {
       jetStream: this.jetStream,
       manager: this.manager,
       createStream: () => this.createStream(queue),
+      count: (event) => this.messages.inc({ queue: queue.name, event }),
       lifetime,
     });
     lifetime.every(`reading ${queue.name}`, 250, () => reader.readBatch());
@@ -91,14 +109,23 @@ export class Bus {
   }
 
   announce<Message>({ subject, codec }: Channel<Message>, message: Message): void {
-    if (!this.connection.isClosed()) this.connection.publish(this.subjectOf(subject), codec.encode(message).finish());
+    if (this.connection.isClosed()) return;
+    this.connection.publish(this.subjectOf(subject), codec.encode(message).finish());
+    this.notices.inc({ event: 'sent' });
   }
 
   /** Gives a function that stops listening. */
   listen<Message>({ subject, codec }: Channel<Message>, handle: (message: Message) => void): () => void {
     const subscription = this.connection.subscribe(this.subjectOf(subject), {
       callback: (error, message) => {
-        if (!error) handle(codec.decode(message.data));
+        if (error) return;
+        this.notices.inc({ event: 'heard' });
+        // A throw would end the client's read loop, for every subscription.
+        try {
+          handle(codec.decode(message.data));
+        } catch (failure) {
+          this.service.log.error(`listening to ${subject} failed`, failure);
+        }
       },
     });
     return () => subscription.unsubscribe();
@@ -146,7 +173,8 @@ export class Bus {
   }
 
   private subjectOf(name: string): string {
-    return `${this.service.prefix}.${name}`;
+    // Subjects hold ids from callers, and the client writes them into its protocol as they are.
+    return `${this.service.prefix}.${name.replace(/\s/g, '_')}`;
   }
 }
 

@@ -15,6 +15,7 @@ interface Source {
   readonly jetStream: JetStreamClient;
   readonly manager: JetStreamManager;
   createStream(): Promise<unknown>;
+  count(event: 'handled' | 'failed' | 'dropped'): void;
   readonly lifetime: Lifetime;
 }
 
@@ -61,18 +62,32 @@ export class QueueReader<Message> {
   }
 
   private async handle(message: JsMsg): Promise<void> {
+    const decoded = this.decode(message);
     this.inHand += 1;
     const keeping = setInterval(() => message.working(), ACK_WAIT_MS / 2);
     try {
-      await this.reading.handle(this.queue.codec.decode(message.data));
+      await this.reading.handle(decoded);
       message.ack();
+      this.source.count('handled');
     } catch (error) {
+      this.source.count('failed');
       message.nak(this.source.lifetime.isOver() ? 0 : RETRY_MS);
       if (!this.source.lifetime.isOver()) throw error;
     } finally {
       clearInterval(keeping);
       this.inHand -= 1;
       this.room.ring();
+    }
+  }
+
+  /** A message that cannot be decoded never will be, so it does not come again. */
+  private decode(message: JsMsg): Message {
+    try {
+      return this.queue.codec.decode(message.data);
+    } catch (error) {
+      message.term();
+      this.source.count('dropped');
+      throw error;
     }
   }
 
@@ -86,6 +101,8 @@ export class QueueReader<Message> {
         durable_name: durable,
         ack_policy: AckPolicy.Explicit,
         ack_wait: nanos(ACK_WAIT_MS),
+        // Each replica bounds what it has in hand. The server's default would cap all of them together at 1,000.
+        max_ack_pending: -1,
       });
       return jetStream.consumers.get(stream, durable);
     }

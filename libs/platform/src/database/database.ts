@@ -1,5 +1,6 @@
 import type { Pool, PoolClient } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
+import type { Metrics } from '../metrics/metrics.js';
 import type { DatabaseConfig } from '../service/config.js';
 import type { Log } from '../service/log.js';
 
@@ -43,7 +44,9 @@ export class Database implements Sql {
       entities,
     });
     await orm.initialize().catch((error: unknown) => {
-      throw new Error(`PostgreSQL at DATABASE_URL cannot be reached: ${(error as Error).message}`);
+      // For a host with several addresses, Node's error has a code and no message.
+      const { message, code = 'unknown cause' } = error as NodeJS.ErrnoException;
+      throw new Error(`PostgreSQL at DATABASE_URL cannot be reached: ${message || code}`);
     });
     const database = new Database(orm);
     await database.migrate(schema).catch(async (error: unknown) => {
@@ -63,7 +66,9 @@ export class Database implements Sql {
     try {
       await client.query('begin');
       const result = await work({ query: (text, values) => rowsOf(client, text, values) });
-      await client.query('commit');
+      // After a failed statement whose error `work` caught, PostgreSQL answers a commit by rolling back, with no error.
+      const { command } = await client.query('commit');
+      if (command !== 'COMMIT') throw new Error('the transaction was rolled back, since a statement in it failed');
       return result;
     } catch (error) {
       await client.query('rollback').catch(() => (broken = true));
@@ -71,6 +76,17 @@ export class Database implements Sql {
     } finally {
       client.release(broken);
     }
+  }
+
+  measure(metrics: Metrics): void {
+    const { pool } = this;
+    metrics.gauge('database_connections', 'Connections in the pool', ['state'], () => [
+      [{ state: 'busy' }, pool.totalCount - pool.idleCount],
+      [{ state: 'idle' }, pool.idleCount],
+    ]);
+    metrics.gauge('database_waiting_queries', 'Queries that wait for a connection', [], () => [
+      [{}, pool.waitingCount],
+    ]);
   }
 
   close(): Promise<void> {

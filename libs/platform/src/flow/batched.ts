@@ -9,6 +9,7 @@ export interface BatchOptions<Item> {
 
 interface Pending<Item, Result> {
   readonly item: Item;
+  readonly weight: number;
   resolve(result: Result): void;
   reject(error: unknown): void;
 }
@@ -36,9 +37,9 @@ export function batched<Item, Result>(
 
   async function drain(): Promise<void> {
     while (queue.length > 0) {
-      let weight = 0;
+      let total = 0;
       const end = queue.findIndex(
-        ({ item }, index) => ((weight += weigh(item)) > maxWeight && index > 0) || index === maxItems,
+        ({ weight }, index) => ((total += weight) > maxWeight && index > 0) || index === maxItems,
       );
       await send(queue.splice(0, end === -1 ? queue.length : end));
     }
@@ -47,7 +48,7 @@ export function batched<Item, Result>(
 
   return (item) =>
     new Promise((resolve, reject) => {
-      queue.push({ item, resolve, reject });
+      queue.push({ item, weight: weigh(item), resolve, reject });
       if (!draining) setImmediate(() => void drain());
       draining = true;
     });

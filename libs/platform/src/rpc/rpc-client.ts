@@ -73,9 +73,11 @@ export function connectRpc<Definition extends RpcDefinition>(
 
 /** Statuses that the transport gives when a connection fails under a call. */
 const INTERRUPTED = [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.CANCELLED, status.INTERNAL];
+/** These are INTERNAL too, but would fail again however often the call was repeated. */
+const UNSERIALIZABLE = /^(Request message serialization failure|Error (de)?serializing)/;
 
 function fromStatus({ code, details }: ServiceError, peer: string): Error {
-  if (INTERRUPTED.includes(code)) {
+  if (INTERRUPTED.includes(code) && !UNSERIALIZABLE.test(details)) {
     return Object.assign(new Refusal('unavailable', `the ${peer} is unavailable; try again shortly`), {
       cause: details,
     });

@@ -1,12 +1,11 @@
-import { timingSafeEqual } from 'node:crypto';
-import { status, type Metadata } from '@grpc/grpc-js';
-import { Catch, Controller, type CanActivate, type ExecutionContext, type RpcExceptionFilter } from '@nestjs/common';
+import { status } from '@grpc/grpc-js';
+import { Catch, Controller, type RpcExceptionFilter } from '@nestjs/common';
 import { GrpcMethod, RpcException } from '@nestjs/microservices';
 import { throwError, type Observable } from 'rxjs';
 import { isOutage } from '../database/outage.js';
 import type { Log } from '../service/log.js';
 import { Refusal, REFUSALS } from './refusal.js';
-import { TOKEN_KEY, type RpcDefinition } from './rpc-client.js';
+import type { RpcDefinition } from './rpc-client.js';
 
 /** Serves each method of the class that has the name of one of the service's. A service may have several controllers. */
 export function RpcController(definition: RpcDefinition): ClassDecorator {
@@ -20,22 +19,12 @@ export function RpcController(definition: RpcDefinition): ClassDecorator {
   };
 }
 
-export class ServiceTokenGuard implements CanActivate {
-  private readonly expected: Buffer;
-
-  constructor(token: string) {
-    this.expected = Buffer.from(token);
-  }
-
-  canActivate(context: ExecutionContext): boolean {
-    const given = Buffer.from(String(context.switchToRpc().getContext<Metadata>().get(TOKEN_KEY)[0] ?? ''));
-    if (given.length === this.expected.length && timingSafeEqual(given, this.expected)) return true;
-    throw new RpcException({ code: status.UNAUTHENTICATED, details: 'GREENROOM_SERVICE_TOKEN does not match' });
-  }
-}
-
-// A status travels in a header.
 const MAX_DETAILS_LENGTH = 2_000;
+
+/** A status travels percent-encoded in a header, and encoding throws on a lone surrogate. */
+function asDetails(message: string): string {
+  return Buffer.from(message.slice(0, MAX_DETAILS_LENGTH)).toString();
+}
 
 @Catch()
 export class RpcErrorFilter implements RpcExceptionFilter {
@@ -47,8 +36,7 @@ export class RpcErrorFilter implements RpcExceptionFilter {
 
   private statusOf(error: unknown): unknown {
     if (error instanceof RpcException) return error.getError();
-    if (error instanceof Refusal)
-      return { code: REFUSALS[error.reason].grpc, details: error.message.slice(0, MAX_DETAILS_LENGTH) };
+    if (error instanceof Refusal) return { code: REFUSALS[error.reason].grpc, details: asDetails(error.message) };
     if (isOutage(error)) return { code: status.UNAVAILABLE, details: 'the database is unavailable' };
     this.log.error('a call failed', error);
     return { code: status.UNKNOWN, details: 'see its log' };

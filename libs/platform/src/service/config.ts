@@ -26,9 +26,19 @@ export function integerSetting(fallback: number, least = 1, most = Number.MAX_SA
   return z.coerce.number({ error: 'must be a whole number' }).int().min(least).max(most).default(fallback);
 }
 
-function urlSetting(...schemes: string[]): z.ZodType<string> {
+function urlSetting(...schemes: string[]): z.ZodString {
   const fits = (text: string): boolean => schemes.some((scheme) => text.startsWith(`${scheme}://`));
-  return z.string().refine(fits, `must be a URL that starts with ${schemes[0] ?? ''}://`);
+  return z.string().refine(fits, { error: `must be a URL that starts with ${schemes[0] ?? ''}://`, abort: true });
+}
+
+function isNatsUrl(text: string): boolean {
+  try {
+    const { host, username, password } = new URL(text.trim());
+    decodeURIComponent(username + password);
+    return host !== '';
+  } catch {
+    return false;
+  }
 }
 
 function addressOf(service: ServiceName): z.ZodType<string> {
@@ -36,7 +46,10 @@ function addressOf(service: ServiceName): z.ZodType<string> {
 }
 
 export const platformConfig = z.object({
-  NATS_URL: urlSetting('nats', 'tls'),
+  NATS_URL: urlSetting('nats', 'tls').refine(
+    (urls) => urls.split(',').every(isNatsUrl),
+    'must be URLs separated by commas, with any password percent-encoded',
+  ),
   GREENROOM_BUS_PREFIX: z
     .string()
     .regex(/^[A-Za-z0-9]+$/, 'must hold only letters and digits')

@@ -9,7 +9,7 @@ import { RpcController } from '../rpc/rpc-controller.js';
 import { Lifetime } from './lifetime.js';
 import { DEFINITION, type ServiceDefinition } from './service-definition.js';
 
-/** Marks the HTTP routes that every service has, which take no key. */
+/** Marks the HTTP routes that every service has: its health and its metrics. */
 export const OPERATIONAL_ROUTE = 'greenroom:operational-route';
 
 const CHECK_TIMEOUT_MS = 2_000;

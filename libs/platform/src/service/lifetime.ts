@@ -31,9 +31,10 @@ export class Lifetime {
 
   /** Repeats a job, never overlapping itself. A job that returns true has more to do, and runs again at once. */
   every(name: string, intervalMs: number, job: () => Promise<unknown>): void {
+    const attempt = async (): Promise<unknown> => job();
     const repeat = async (): Promise<void> => {
       while (!this.isOver()) {
-        const more = await job().catch((error: unknown) => this.log.warn(`${name} failed`, error));
+        const more = await attempt().catch((error: unknown) => this.log.warn(`${name} failed`, error));
         if (more !== true) await pause(intervalMs, this.signal);
       }
     };

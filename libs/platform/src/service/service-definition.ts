@@ -11,7 +11,7 @@ export const DEFINITION = Symbol('definition');
 /** All that the platform needs to start a service, as its own process or beside the others. */
 export interface ServiceDefinition {
   readonly name: ServiceName;
-  /** Its providers can inject `CONFIG`, `Log`, `Lifetime`, `Bus`, `Peers` and, with `storage`, `Database`. */
+  /** Its providers can inject `CONFIG`, `Log`, `Lifetime`, `Bus`, `Peers`, `Metrics` and, with `storage`, `Database`. */
   readonly module: Type;
   /** Its own settings, by environment variable. `CONFIG` holds them beside the platform's. */
   readonly config?: z.ZodObject;
@@ -24,7 +24,8 @@ export interface ServiceDefinition {
   readonly needsReadersOf?: readonly Queue<unknown>[];
   /** For a service that serves more over HTTP than its health. */
   readonly http?: {
-    adapter(): FastifyAdapter;
+    /** Is given what `CONFIG` holds. */
+    adapter(config: object): FastifyAdapter;
     prepare(app: NestFastifyApplication): void | Promise<void>;
   };
 }

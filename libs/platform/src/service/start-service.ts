@@ -1,15 +1,15 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
-import { health } from '@greenroom/contracts';
 import { Module, type DynamicModule, type Provider } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Transport, type GrpcOptions, type NestMicroservice } from '@nestjs/microservices';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { Bus } from '../bus/bus.js';
 import { Database } from '../database/database.js';
+import { measureHttp } from '../metrics/measure-http.js';
+import { MetricsController } from '../metrics/metrics.controller.js';
+import { Metrics } from '../metrics/metrics.js';
 import { Peers } from '../rpc/peers.js';
-import { MESSAGE_LIMITS, type RpcDefinition } from '../rpc/rpc-client.js';
-import { RpcErrorFilter, ServiceTokenGuard } from '../rpc/rpc-controller.js';
+import { serveRpc } from '../rpc/serve-rpc.js';
 import { CONFIG, databaseConfig, DEFAULT_PORTS, platformConfig, readConfig } from './config.js';
 import type { DatabaseConfig, Environment, PlatformConfig } from './config.js';
 import { HealthController } from './health.controller.js';
@@ -34,17 +34,17 @@ export async function startService(definition: ServiceDefinition, environment: E
   const config = readConfig(schema, environment) as PlatformConfig & DatabaseConfig;
   const log = new Log(name, config.GREENROOM_LOG_LEVEL);
   const lifetime = new Lifetime(log);
+  const metrics = new Metrics(name);
 
-  const closers: (() => Promise<unknown>)[] = [];
-  const stop = async (): Promise<void> => {
-    await lifetime.end();
-    for (const close of closers.splice(0).reverse()) await close();
-  };
+  const closers: (() => unknown)[] = [metrics.mount()];
+  let stopped: Promise<void> | undefined;
+  const stop = (): Promise<void> => (stopped ??= lifetime.end().then(() => closeAll(closers, log)));
 
   try {
     const database = storage && (await Database.open(storage, config, log));
     if (database) closers.push(() => database.close());
-    const bus = await Bus.connect(name, config, log, lifetime);
+    database?.measure(metrics);
+    const bus = await Bus.connect(name, config, log, lifetime, metrics);
     closers.push(() => bus.close());
 
     const provided = [
@@ -52,30 +52,26 @@ export async function startService(definition: ServiceDefinition, environment: E
       [CONFIG, config],
       [Log, log],
       [Lifetime, lifetime],
+      [Metrics, metrics],
       [Bus, bus],
       [Database, database],
     ] as const;
     const values = provided.flatMap(([provide, useValue]) => (useValue ? [{ provide, useValue }] : []));
     const app = await NestFactory.create<NestFastifyApplication>(
       rootModule(definition, values),
-      http?.adapter() ?? new FastifyAdapter(),
+      http?.adapter(config) ?? new FastifyAdapter(),
       {
         logger: log.forNest(),
         abortOnError: false,
         bodyParser: false,
       },
     );
-    closers.push(() => app.close());
+    closers.push(() => closeApp(app));
 
+    measureHttp(app, metrics);
     await http?.prepare(app);
-    if (rpc)
-      serveRpc(
-        app,
-        rpc,
-        config.GREENROOM_GRPC_LISTEN ?? `${config.GREENROOM_HOST}:${DEFAULT_PORTS[name].grpc}`,
-        config,
-        log,
-      );
+    const url = config.GREENROOM_GRPC_LISTEN ?? `${config.GREENROOM_HOST}:${DEFAULT_PORTS[name].grpc}`;
+    if (rpc) serveRpc(app, rpc, { url, token: config.GREENROOM_SERVICE_TOKEN, log, metrics });
     await app.init();
     await app.startAllMicroservices();
     await app.listen(config.GREENROOM_HTTP_PORT ?? DEFAULT_PORTS[name].http, config.GREENROOM_HOST);
@@ -94,33 +90,25 @@ function rootModule({ module }: ServiceDefinition, values: Provider[]): DynamicM
     module: PlatformModule,
     global: true,
     imports: [module],
-    controllers: [HealthController],
+    controllers: [HealthController, MetricsController],
     providers,
     exports: providers,
   };
 }
 
-function serveRpc(
-  app: NestFastifyApplication,
-  rpc: RpcDefinition,
-  url: string,
-  config: PlatformConfig,
-  log: Log,
-): void {
-  const nameOf = (service: RpcDefinition): string => Object.values(service)[0]?.path.split('/')[1] ?? '';
-  const packageDefinition = Object.fromEntries(
-    [rpc, health.HealthServiceService].map((service) => [nameOf(service), service]),
-  );
-  const channelOptions = { ...MESSAGE_LIMITS, 'grpc.enable_channelz': 0 };
-  const server = app.connectMicroservice<GrpcOptions>(
-    {
-      transport: Transport.GRPC,
-      options: { url, package: 'greenroom', packageDefinition, channelOptions, gracefulShutdown: true },
-    },
-    { deferInitialization: true },
-  );
-  // The application calls the modules' lifecycle hooks; the server must not call them again.
-  (server as NestMicroservice).setIsInitHookCalled(true);
-  server.useGlobalGuards(new ServiceTokenGuard(config.GREENROOM_SERVICE_TOKEN));
-  server.useGlobalFilters(new RpcErrorFilter(log));
+/** Last first. One that fails must not leave the others open, which would keep the process alive. */
+async function closeAll(closers: readonly (() => unknown)[], log: Log): Promise<void> {
+  for (const close of closers.toReversed()) {
+    try {
+      await close();
+    } catch (error) {
+      log.error('closing failed', error);
+    }
+  }
+}
+
+/** The server closes only the connections that are idle at first, and would wait for the rest to time out. */
+async function closeApp(app: NestFastifyApplication): Promise<void> {
+  const closing = setInterval(() => app.getHttpServer().closeIdleConnections(), 50);
+  await app.close().finally(() => clearInterval(closing));
 }

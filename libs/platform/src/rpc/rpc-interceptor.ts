@@ -1,0 +1,42 @@
+import { timingSafeEqual } from 'node:crypto';
+import { ServerInterceptingCall, status, type Metadata, type ServerInterceptor } from '@grpc/grpc-js';
+import type { Metrics } from '../metrics/metrics.js';
+import { TOKEN_KEY } from './rpc-client.js';
+
+/** Refuses a call that lacks the service token before its message is read, and measures every call. */
+export function rpcInterceptor(token: string, metrics: Metrics): ServerInterceptor {
+  const durations = metrics.histogram('grpc_call_duration_seconds', 'gRPC calls served', ['method', 'status']);
+  const expected = Buffer.from(token);
+
+  function hasToken(metadata: Metadata): boolean {
+    const given = Buffer.from(metadata.get(TOKEN_KEY)[0] ?? '');
+    return given.length === expected.length && timingSafeEqual(given, expected);
+  }
+
+  return ({ path }, call) => {
+    const started = performance.now();
+    let measured = false;
+
+    function measure(code: status): void {
+      if (!measured) durations.observe({ method: path, status: status[code] }, (performance.now() - started) / 1_000);
+      measured = true;
+    }
+
+    const intercepted: ServerInterceptingCall = new ServerInterceptingCall(call, {
+      start: (listen) =>
+        listen({
+          onReceiveMetadata(metadata, next) {
+            if (hasToken(metadata)) return next(metadata);
+            intercepted.sendStatus({ code: status.UNAUTHENTICATED, details: 'GREENROOM_SERVICE_TOKEN does not match' });
+          },
+          // Also called after a status is sent.
+          onCancel: () => measure(status.CANCELLED),
+        }),
+      sendStatus(sent, next) {
+        measure(sent.code);
+        next(sent);
+      },
+    });
+    return intercepted;
+  };
+}
