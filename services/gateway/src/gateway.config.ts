@@ -1,10 +1,27 @@
+import { integerSetting } from '@greenroom/platform';
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 
+const keySetting = z
+  .string()
+  .regex(/^[\x21-\x7e]+$/, 'must be printable ASCII, with no spaces')
+  .optional();
+
 export const gatewayConfig = z.object({
-  /** The first API key. Without it, one is made and logged at the first start. */
-  GREENROOM_ADMIN_KEY: z
+  /** The first API key, which a new value replaces. Without it, one is made and logged at the first start. */
+  GREENROOM_ADMIN_KEY: keySetting,
+  /** Taken, and not logged, in place of the key that would be made. It replaces nothing. */
+  GREENROOM_FIRST_KEY: keySetting,
+  /** How long a session lasts. */
+  GREENROOM_SIGN_IN_HOURS: integerSetting(7 * 24, 1, 366 * 24),
+  /** The proxies whose `X-Forwarded-*` headers are believed. */
+  GREENROOM_TRUSTED_PROXIES: z
     .string()
-    .regex(/^[\x21-\x7e]+$/, 'must be printable ASCII, with no spaces')
+    .transform((list) => list.split(',').map((entry) => entry.trim()))
+    .refine(
+      (entries) => entries.every((entry) => ipaddr.isValid(entry) || ipaddr.isValidCIDR(entry)),
+      'must be IP addresses or CIDR ranges, separated by commas',
+    )
     .optional(),
 });
 

@@ -1,6 +1,7 @@
 import { SPANS, WORK } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
-import { ApiKeyEntity } from './access/api-key.entity.js';
+import { CredentialEntity } from './access/credential.entity.js';
+import { UserEntity } from './access/user.entity.js';
 import { gatewayConfig } from './gateway.config.js';
 import { GatewayModule } from './gateway.module.js';
 import { createAdapter, prepareServer } from './http/server.js';
@@ -10,7 +11,7 @@ export const gateway: ServiceDefinition = {
   name: 'gateway',
   module: GatewayModule,
   config: gatewayConfig,
-  storage: { schema: 'gateway', migrations: [Initial1798700000000], entities: [ApiKeyEntity] },
+  storage: { schema: 'gateway', migrations: [Initial1798700000000], entities: [UserEntity, CredentialEntity] },
   needs: ['registry', 'scheduler', 'trace-collector', 'test-service'],
   needsReadersOf: [WORK, SPANS],
   http: { adapter: createAdapter, prepare: prepareServer },

@@ -1,29 +1,43 @@
-import { OPERATIONAL_ROUTE } from '@greenroom/platform';
+import { METRICS_PATH, OPERATIONAL_ROUTE } from '@greenroom/platform';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import { HttpProblem } from '../http/problem.js';
-import { callers, specOf } from '../http/route.js';
-import { ApiKeys } from './api-keys.service.js';
-import { hasRole, type Principal, type Role } from './principal.js';
+import { callers, specIn, specOf } from '../http/route.js';
+import { Credentials } from './credentials.service.js';
+import { hasRole, type Caller, type Principal, type Role } from './principal.js';
+import { cookieToken } from './session-cookie.js';
 
-/** Holds every route to its declared role. A handler that declares none is refused. */
+/** Holds every route to its declared role. */
 @Injectable()
 export class AccessGuard implements CanActivate {
-  constructor(private readonly keys: ApiKeys) {}
+  constructor(private readonly credentials: Credentials) {}
 
-  async canActivate(context: ExecutionContext): Promise<boolean> {
-    const access = specOf(context.getHandler())?.access;
-    if (!access) return Reflect.hasMetadata(OPERATIONAL_ROUTE, context.getClass());
-    if (access === 'public') return true;
+  /** Runs as soon as the headers have come. Nest's guards run only after the body has been read. */
+  async admit(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const { url, config } = request.routeOptions;
+    const access = url === METRICS_PATH ? 'viewer' : specIn(config)?.access;
+    if (access === undefined || access === 'public') return;
 
-    const request = context.switchToHttp().getRequest<FastifyRequest>();
-    const key = bearerToken(request);
-    if (key === undefined) throw new HttpProblem(401, 'send an API key as "Authorization: Bearer KEY"');
-    const caller = await this.keys.authenticate(key);
-    if (!caller) throw new HttpProblem(401, 'the API key is unknown or revoked');
+    // A shared cache knows not to keep the reply to a bearer token, but not the reply to a cookie.
+    reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
+    const caller = await this.identify(request);
     requireRole(caller, access, 'this');
     callers.set(request, caller);
-    return true;
+  }
+
+  /** Refuses a handler that declares no role, or that was reached without being admitted. */
+  canActivate(context: ExecutionContext): boolean {
+    const access = specOf(context.getHandler())?.access;
+    if (!access) return Reflect.hasMetadata(OPERATIONAL_ROUTE, context.getClass());
+    return access === 'public' || callers.has(context.switchToHttp().getRequest<FastifyRequest>());
+  }
+
+  private async identify(request: FastifyRequest): Promise<Caller> {
+    const token = bearerToken(request) ?? cookieToken(request);
+    if (token === undefined) throw new HttpProblem(401, 'sign in, or send an API key as "Authorization: Bearer KEY"');
+    const caller = await this.credentials.authenticate(token);
+    if (!caller) throw new HttpProblem(401, 'the API key or session is unknown, expired or revoked');
+    return caller;
   }
 }
 

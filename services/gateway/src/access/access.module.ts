@@ -3,11 +3,25 @@ import { APP_GUARD } from '@nestjs/core';
 import { AccessGuard } from './access.guard.js';
 import { ApiKeysController } from './api-keys.controller.js';
 import { ApiKeys } from './api-keys.service.js';
+import { Attempts } from './attempts.service.js';
+import { Credentials } from './credentials.service.js';
+import { SignInController } from './sign-in.controller.js';
+import { SignIn } from './sign-in.service.js';
+import { UsersController } from './users.controller.js';
+import { Users } from './users.service.js';
 
 @Global()
 @Module({
-  controllers: [ApiKeysController],
-  providers: [ApiKeys, { provide: APP_GUARD, useClass: AccessGuard }],
+  controllers: [SignInController, UsersController, ApiKeysController],
+  providers: [
+    Credentials,
+    Attempts,
+    SignIn,
+    Users,
+    ApiKeys,
+    AccessGuard,
+    { provide: APP_GUARD, useExisting: AccessGuard },
+  ],
   exports: [ApiKeys],
 })
 export class AccessModule {}

@@ -2,40 +2,54 @@ import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, offsetOf, pageQuery, type List } from '../http/lists.js';
 import { Checked, route, Route, type Call } from '../http/route.js';
-import type { ApiKeyEntity } from './api-key.entity.js';
+import { nameSchema } from './access.schema.js';
 import { ApiKeys } from './api-keys.service.js';
+import type { CredentialEntity } from './credential.entity.js';
 import { roleSchema } from './principal.js';
 
-const apiKeySchema = z.object({ id: z.string(), name: z.string(), role: roleSchema, createdAt: z.iso.datetime() });
+const apiKeySchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    role: roleSchema,
+    userId: z.string().nullable().describe('Null for a system key'),
+    createdAt: z.iso.datetime(),
+    expiresAt: z.iso.datetime().nullable(),
+  })
+  .meta({ id: 'ApiKey' });
 type ApiKey = z.output<typeof apiKeySchema>;
 
 const create = route({
   method: 'POST',
   path: '/api-keys',
   summary: 'Make an API key',
-  access: 'admin',
+  access: 'viewer',
   body: z.strictObject({
-    name: z
-      .string()
-      .max(200)
-      .regex(/^\P{C}+$/u, 'must be printable text'),
-    role: roleSchema.default('editor'),
+    name: nameSchema,
+    role: roleSchema.optional().describe('At most your own. By default editor, or viewer for a viewer'),
+    system: z.boolean().optional().describe('Belongs to no user. Only an admin can make one'),
+    expiresAt: z.iso
+      .datetime({ offset: true })
+      .transform((text) => new Date(text))
+      .refine((date) => date.getTime() > Date.now(), 'must be in the future')
+      .optional(),
   }),
   replies: { 201: apiKeySchema.extend({ key: z.string().describe('Shown only here') }) },
 });
 const list = route({
   method: 'GET',
   path: '/api-keys',
-  summary: 'List API keys',
-  access: 'admin',
+  summary: 'List your API keys; for an admin, all of them',
+  access: 'viewer',
   query: pageQuery,
   replies: { 200: listOf(apiKeySchema) },
 });
 const revoke = route({
   method: 'DELETE',
   path: '/api-keys/:id',
-  summary: 'Revoke an API key',
-  access: 'admin',
+  summary: 'Revoke one of your API keys; for an admin, any of them',
+  description: 'Refused with 409 if it would leave no admin.',
+  access: 'viewer',
   replies: { 204: 'Revoked' },
 });
 
@@ -44,23 +58,23 @@ export class ApiKeysController {
   constructor(private readonly keys: ApiKeys) {}
 
   @Route(create)
-  async createApiKey(@Checked() { body }: Call<typeof create>): Promise<ApiKey & { key: string }> {
-    const { entity, key } = await this.keys.create(body.name, body.role);
+  async createApiKey(@Checked() { body, caller }: Call<typeof create>): Promise<ApiKey & { key: string }> {
+    const { entity, key } = await this.keys.create(caller, body);
     return { ...shown(entity), key };
   }
 
   @Route(list)
-  async listApiKeys(@Checked() { query }: Call<typeof list>): Promise<List<ApiKey>> {
-    const [keys, total] = await this.keys.list(offsetOf(query), query.pageSize);
+  async listApiKeys(@Checked() { query, caller }: Call<typeof list>): Promise<List<ApiKey>> {
+    const [keys, total] = await this.keys.list(caller, offsetOf(query), query.pageSize);
     return { items: keys.map(shown), total };
   }
 
   @Route(revoke)
-  revokeApiKey(@Checked() { params }: Call<typeof revoke>): Promise<void> {
-    return this.keys.revoke(params.id);
+  revokeApiKey(@Checked() { params, caller }: Call<typeof revoke>): Promise<void> {
+    return this.keys.revoke(caller, params.id);
   }
 }
 
-function shown({ id, name, role, createdAt }: ApiKeyEntity): ApiKey {
-  return { id, name, role, createdAt: createdAt.toISOString() };
+function shown({ id, name, role, userId, createdAt, expiresAt }: CredentialEntity): ApiKey {
+  return { id, name, role, userId, createdAt: createdAt.toISOString(), expiresAt: expiresAt?.toISOString() ?? null };
 }

@@ -15,6 +15,17 @@ export interface Principal {
   readonly email?: string;
 }
 
-export function hasRole({ role }: Principal, least: Role): boolean {
+export type CredentialKind = 'key' | 'session';
+
+/** A principal, and what it showed. */
+export interface Caller extends Principal {
+  readonly credential: { readonly id: string; readonly kind: CredentialKind; readonly expiresAt: Date | null };
+}
+
+export function lesserRole(role: Role, other: Role): Role {
+  return hasRole({ role }, other) ? other : role;
+}
+
+export function hasRole({ role }: Pick<Principal, 'role'>, least: Role): boolean {
   return roleSchema.options.indexOf(role) >= roleSchema.options.indexOf(least);
 }

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate } from 'node:zlib';
-import { decode, LIMITS, own, unfitValue, type Json } from '@greenroom/workflow';
+import { decode, own, unfitValue, type Json } from '@greenroom/workflow';
 import type { FastifyRequest } from 'fastify';
 import { HttpProblem, tooLarge } from './problem.js';
 
@@ -17,9 +17,12 @@ export async function bodyBytes(request: FastifyRequest): Promise<Buffer> {
   const decompress = own(DECOMPRESSORS, encoding);
   if (!decompress)
     throw new HttpProblem(415, `the content encoding must be one of ${Object.keys(DECOMPRESSORS).join(', ')}`);
-  return decompress(rawBody(request), { maxOutputLength: LIMITS.valueBytes }).catch((error: unknown) => {
+  const { bodyLimit } = request.routeOptions;
+  return decompress(rawBody(request), { maxOutputLength: bodyLimit }).catch((error: unknown) => {
     const { code } = error as { code?: string };
-    throw code === 'ERR_BUFFER_TOO_LARGE' ? tooLarge() : new HttpProblem(400, `the body is not valid ${encoding}`);
+    throw code === 'ERR_BUFFER_TOO_LARGE'
+      ? tooLarge(bodyLimit)
+      : new HttpProblem(400, `the body is not valid ${encoding}`);
   });
 }
 

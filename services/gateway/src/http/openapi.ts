@@ -3,8 +3,10 @@ import type { INestApplication } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
+import { CSRF_HEADER, SESSION_COOKIE } from '../access/session-cookie.js';
 import { problemDocumentSchema } from './problem.js';
 import { API_PREFIX, specOf, type RouteSpec } from './route.js';
+import { SHARED_SCHEMAS } from './shared-schemas.js';
 
 /** Every route of the application, by the name of its handler. */
 export function routesOf(app: INestApplication): [name: string, spec: RouteSpec][] {
@@ -33,7 +35,19 @@ export function openApiDocument(routes: readonly [string, RouteSpec][]): ReturnT
     {
       openapi: '3.1.0',
       info: { title: 'Greenroom', version: '1', license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
-      components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } } },
+      servers: [{ url: '/' }],
+      components: {
+        schemas: SHARED_SCHEMAS,
+        securitySchemes: {
+          key: { type: 'http', scheme: 'bearer', description: "An API key, or a session's token" },
+          cookie: {
+            type: 'apiKey',
+            in: 'cookie',
+            name: SESSION_COOKIE,
+            description: `Set by signing in. Any request but a GET also needs the header ${CSRF_HEADER}`,
+          },
+        },
+      },
       paths,
     },
     { allowEmptySchema: { unknown: true, transform: true } },
@@ -54,13 +68,13 @@ function operationOf(operationId: string, spec: RouteSpec): ZodOpenApiOperationO
     summary,
     description: [description, access !== 'public' && `Least role: ${access}.`].filter(Boolean).join('\n\n'),
     tags: path.split('/').slice(1, 2),
-    security: access === 'public' ? [] : [{ key: [] }],
+    security: access === 'public' ? [] : [{ key: [] }, { cookie: [] }],
     requestParams: {
       path: z.object(Object.fromEntries(params)),
       ...(query && { query }),
       ...(headers && { header: headers }),
     },
-    requestBody: body && { content: { 'application/json': { schema: body } } },
+    requestBody: body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } },
     responses: {
       ...(Object.fromEntries(responses) as ZodOpenApiOperationObject['responses']),
       default: { description: 'Refused', content: { 'application/problem+json': { schema: problemDocumentSchema } } },

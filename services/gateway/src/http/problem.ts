@@ -23,6 +23,7 @@ export class HttpProblem extends Error {
     readonly status: number,
     detail: string,
     readonly extensions: object = {},
+    readonly headers: Readonly<Record<string, string>> = {},
   ) {
     super(detail);
   }
@@ -34,34 +35,37 @@ export class ProblemFilter implements ExceptionFilter {
   constructor(private readonly log: Log) {}
 
   catch(error: unknown, host: ArgumentsHost): void {
-    const problem = problemOf(error);
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const problem = problemOf(error, reply.request.routeOptions.bodyLimit);
     if (problem.status === 500) this.log.error('a request failed', error);
-    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), problem);
+    sendProblem(reply, problem);
   }
 }
 
-export function sendProblem(reply: FastifyReply, { status, message, extensions }: HttpProblem): void {
+export function sendProblem(reply: FastifyReply, { status, message, extensions, headers }: HttpProblem): void {
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 503) reply.header('retry-after', '1');
   const document = { type: 'about:blank', title: STATUS_CODES[status], status, detail: message, ...extensions };
   reply
     .status(status)
+    .headers(headers)
     .type('application/problem+json')
     .send(Buffer.from(encode(document)));
 }
 
-export function tooLarge(): HttpProblem {
-  return new HttpProblem(413, `the request is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
+export function tooLarge(limit: number = LIMITS.valueBytes): HttpProblem {
+  const size = limit < MIB ? `${limit / 1_024} KiB` : `${limit / MIB} MiB`;
+  return new HttpProblem(413, `the request is larger than the limit of ${size}`);
 }
 
-export function problemOf(error: unknown): HttpProblem {
+export function problemOf(error: unknown, bodyLimit?: number): HttpProblem {
   if (error instanceof HttpProblem) return error;
   if (error instanceof InvalidWorkflow) return new HttpProblem(422, error.message, { problems: error.problems });
   if (error instanceof Refusal) return new HttpProblem(REFUSALS[error.reason].http, error.message);
   if (isOutage(error)) return new HttpProblem(503, 'the database is unavailable; try again shortly');
 
-  const { statusCode = 500, message } = error as Error & { statusCode?: number };
+  const { statusCode = 500, message } = (error ?? {}) as Error & { statusCode?: number };
   const status = error instanceof HttpException ? error.getStatus() : statusCode;
-  if (status === 413) return tooLarge();
+  if (status === 413) return tooLarge(bodyLimit);
   return new HttpProblem(status, status === 500 ? "the request failed; the gateway's log has the cause" : message);
 }

@@ -8,9 +8,10 @@ import {
   SetMetadata,
   type ExecutionContext,
 } from '@nestjs/common';
+import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import type { Principal, Role } from '../access/principal.js';
+import type { Caller, Role } from '../access/principal.js';
 import { bodyBytes, parseJson } from './body.js';
 import { HttpProblem } from './problem.js';
 
@@ -29,6 +30,8 @@ export interface RouteSpec {
   readonly query?: z.ZodObject;
   /** Read as JSON whatever the content type, so that `curl -d` works. No body counts as `{}`. */
   readonly body?: z.ZodType;
+  /** In bytes, if less than the usual limit. */
+  readonly bodyLimit?: number;
   readonly headers?: z.ZodObject;
   /** By status. A handler that sets none gets the lowest. */
   readonly replies: Readonly<Record<number, z.ZodType | string>>;
@@ -47,7 +50,7 @@ export interface Call<Spec extends RouteSpec = RouteSpec> {
   readonly query: Parsed<Spec['query']>;
   readonly body: Parsed<Spec['body']>;
   readonly headers: Parsed<Spec['headers']>;
-  readonly caller: Spec['access'] extends Role ? Principal : undefined;
+  readonly caller: Spec['access'] extends Role ? Caller : undefined;
   readonly request: FastifyRequest;
   readonly reply: FastifyReply;
 }
@@ -61,6 +64,7 @@ export function Route(spec: RouteSpec): MethodDecorator {
     RequestMapping({ path: API_PREFIX + spec.path, method: RequestMethod[spec.method] }),
     HttpCode(Number(Object.keys(spec.replies)[0])),
     SetMetadata(ROUTE, spec),
+    RouteConfig({ spec }),
   );
 }
 
@@ -68,8 +72,13 @@ export function specOf(handler: object): RouteSpec | undefined {
   return Reflect.getMetadata(ROUTE, handler) as RouteSpec | undefined;
 }
 
+/** For Fastify's hooks, which see a route's config and not its handler. */
+export function specIn(config: object | undefined): RouteSpec | undefined {
+  return (config as { spec?: RouteSpec } | undefined)?.spec;
+}
+
 /** Who the access guard found each request to be from. */
-export const callers = new WeakMap<FastifyRequest, Principal>();
+export const callers = new WeakMap<FastifyRequest, Caller>();
 
 /** Gives a handler its `Call`. */
 export const Checked = createParamDecorator(async (_: unknown, context: ExecutionContext) => {

@@ -3,12 +3,21 @@ import swaggerUi from '@fastify/swagger-ui';
 import { encode, LIMITS } from '@greenroom/workflow';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import { AccessGuard } from '../access/access.guard.js';
+import type { GatewayConfig } from '../gateway.config.js';
 import { openApiDocument, routesOf } from './openapi.js';
 import { problemOf, sendProblem } from './problem.js';
-import { API_PREFIX } from './route.js';
+import { API_PREFIX, specIn } from './route.js';
 
-export function createAdapter(): FastifyAdapter {
+/** The plugin's own policy upgrades requests to HTTPS, which blanks the page on a host that serves plain HTTP. */
+const DOCS_POLICY =
+  "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
+
+export function createAdapter(config: GatewayConfig): FastifyAdapter {
   return new FastifyAdapter({
+    trustProxy: config.GREENROOM_TRUSTED_PROXIES,
+    // A request on a connection that is still open is served, not given a 503 that is no problem document.
+    return503OnClosing: false,
     bodyLimit: LIMITS.valueBytes,
     requestTimeout: 120_000,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2_000 },
@@ -18,7 +27,12 @@ export function createAdapter(): FastifyAdapter {
 
 export async function prepareServer(app: NestFastifyApplication): Promise<void> {
   const server = app.getHttpAdapter().getInstance();
-  // Bodies stay bytes until the caller is known, and replies go through the codec that keeps large integers.
+  const guard = app.get(AccessGuard);
+  server.addHook('onRequest', (request, reply) => guard.admit(request, reply));
+  server.addHook('onRoute', (route) => {
+    route.bodyLimit = specIn(route.config)?.bodyLimit ?? route.bodyLimit;
+  });
+  // Bodies stay bytes until a handler reads them, and replies go through the codec that keeps large integers.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   server.setReplySerializer((payload) => encode(payload));
@@ -28,7 +42,7 @@ export async function prepareServer(app: NestFastifyApplication): Promise<void> 
   await app.register(swagger, { mode: 'static', specification: { document } as StaticDocumentSpec });
   await app.register(swaggerUi, {
     routePrefix: `${API_PREFIX}/docs`,
-    staticCSP: true,
+    staticCSP: DOCS_POLICY,
     theme: { title: 'Greenroom API' },
   });
 }

@@ -1,10 +1,14 @@
 import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
 import type { Role } from './principal.js';
 
-@Entity('api_keys')
-export class ApiKeyEntity {
+@Entity('users')
+export class UserEntity {
   @PrimaryColumn('uuid')
   id!: string;
+
+  /** In lower case. */
+  @Column('text')
+  email!: string;
 
   @Column('text')
   name!: string;
@@ -12,13 +16,12 @@ export class ApiKeyEntity {
   @Column('text')
   role!: Role;
 
-  /** The key itself is never stored. */
-  @Column('text')
-  hash!: string;
+  @Column('text', { name: 'password_hash' })
+  passwordHash!: string;
+
+  @Column('boolean')
+  disabled!: boolean;
 
   @CreateDateColumn({ name: 'created_at', type: 'timestamptz' })
   createdAt!: Date;
-
-  @Column('timestamptz', { name: 'revoked_at', nullable: true })
-  revokedAt!: Date | null;
 }

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { roleSchema } from './principal.js';
+import type { UserEntity } from './user.entity.js';
+
+export const nameSchema = z
+  .string()
+  .trim()
+  .max(200)
+  .regex(/^[^\p{Cc}\p{Cs}]+$/u, 'must be printable text');
+
+/** What a browser's email field takes, which allows `admin@localhost`, and no colon: `key:NAME` is nobody's email. */
+export const emailSchema = z
+  .string()
+  .trim()
+  .max(254, { abort: true })
+  .regex(z.regexes.html5Email, 'must be an email address')
+  .toLowerCase();
+
+export const passwordSchema = z.string().max(1_024);
+export const newPasswordSchema = passwordSchema.min(12, 'must have at least 12 characters');
+
+export const userSchema = z
+  .object({
+    id: z.string(),
+    email: z.string(),
+    name: z.string(),
+    role: roleSchema,
+    disabled: z.boolean(),
+    createdAt: z.iso.datetime(),
+  })
+  .meta({ id: 'User' });
+export type User = z.output<typeof userSchema>;
+
+export function userOf({ id, email, name, role, disabled, createdAt }: UserEntity): User {
+  return { id, email, name, role, disabled, createdAt: createdAt.toISOString() };
+}

@@ -1,0 +1,36 @@
+import { Column, CreateDateColumn, Entity, PrimaryColumn } from 'typeorm';
+import type { CredentialKind, Role } from './principal.js';
+
+/** An API key or a session. They share a table, so that one plain query finds any caller. */
+@Entity('credentials')
+export class CredentialEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text')
+  kind!: CredentialKind;
+
+  /** The token itself is never stored. */
+  @Column('text')
+  hash!: string;
+
+  /** Null for a system key. */
+  @Column('uuid', { name: 'user_id', nullable: true })
+  userId!: string | null;
+
+  @Column('text')
+  name!: string;
+
+  /** The most that it allows. Its user's role may allow less. */
+  @Column('text')
+  role!: Role;
+
+  @CreateDateColumn({ name: 'created_at', type: 'timestamptz' })
+  createdAt!: Date;
+
+  @Column('timestamptz', { name: 'expires_at', nullable: true })
+  expiresAt!: Date | null;
+
+  @Column('timestamptz', { name: 'revoked_at', nullable: true })
+  revokedAt!: Date | null;
+}

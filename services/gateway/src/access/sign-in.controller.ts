@@ -1,0 +1,85 @@
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { emailSchema, newPasswordSchema, passwordSchema, userOf, userSchema } from './access.schema.js';
+import { roleSchema } from './principal.js';
+import { requireOwnOrigin, setSessionCookie } from './session-cookie.js';
+import { SignIn } from './sign-in.service.js';
+import { Users } from './users.service.js';
+
+const signedInSchema = z.object({ token: z.string(), expiresAt: z.iso.datetime(), user: userSchema });
+const meSchema = z.object({
+  name: z.string().describe('What your runs, deploys and answers are attributed to'),
+  role: roleSchema.describe("This request's role, which a key can make less than its user's"),
+  via: z.enum(['key', 'session']),
+  expiresAt: z.iso.datetime().nullable(),
+  user: userSchema.nullable().describe('Null for a system key'),
+});
+
+const signIn = route({
+  method: 'POST',
+  path: '/auth/sign-in',
+  summary: 'Start a session',
+  description: 'Gives a bearer token, and sets it as a cookie. Too many wrong passwords give 429 with Retry-After.',
+  access: 'public',
+  body: z.strictObject({ email: emailSchema, password: passwordSchema }),
+  bodyLimit: 16 * 1_024,
+  replies: { 200: signedInSchema },
+});
+const signOut = route({
+  method: 'POST',
+  path: '/auth/sign-out',
+  summary: 'End this session',
+  access: 'viewer',
+  replies: { 204: 'Ended' },
+});
+const me = route({
+  method: 'GET',
+  path: '/me',
+  summary: 'Say who is calling',
+  access: 'viewer',
+  replies: { 200: meSchema },
+});
+const changePassword = route({
+  method: 'PUT',
+  path: '/me/password',
+  summary: 'Change your password, and end your other sessions',
+  access: 'viewer',
+  body: z.strictObject({ currentPassword: passwordSchema, newPassword: newPasswordSchema }),
+  replies: { 204: 'Changed' },
+});
+
+@Controller()
+export class SignInController {
+  constructor(
+    private readonly sessions: SignIn,
+    private readonly users: Users,
+  ) {}
+
+  @Route(signIn)
+  async signIn(@Checked() { body, request, reply }: Call<typeof signIn>): Promise<z.output<typeof signedInSchema>> {
+    // Or another page could sign the browser in to an account of its own choosing.
+    requireOwnOrigin(request);
+    const { token, expiresAt, user } = await this.sessions.start(body.email, body.password, request.ip);
+    setSessionCookie(reply.header('cache-control', 'no-store'), { token, expiresAt });
+    return { token, expiresAt: expiresAt.toISOString(), user: userOf(user) };
+  }
+
+  @Route(signOut)
+  async signOut(@Checked() { caller, reply }: Call<typeof signOut>): Promise<void> {
+    await this.sessions.end(caller);
+    setSessionCookie(reply);
+  }
+
+  @Route(me)
+  async getMe(@Checked() { caller }: Call<typeof me>): Promise<z.output<typeof meSchema>> {
+    const { name, role, userId, credential } = caller;
+    const user = userId === undefined ? null : userOf(await this.users.get(userId));
+    return { name, role, via: credential.kind, expiresAt: credential.expiresAt?.toISOString() ?? null, user };
+  }
+
+  @Route(changePassword)
+  changePassword(@Checked() { body, caller, request }: Call<typeof changePassword>): Promise<void> {
+    return this.sessions.changePassword(caller, body.currentPassword, body.newPassword, request.ip);
+  }
+}

@@ -1,0 +1,93 @@
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, offsetOf, pageQuery, type List } from '../http/lists.js';
+import { ignoring } from '../http/round-trip.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { emailSchema, nameSchema, newPasswordSchema, userOf, userSchema, type User } from './access.schema.js';
+import { roleSchema } from './principal.js';
+import { Users } from './users.service.js';
+
+const fields = z.strictObject({
+  email: emailSchema,
+  name: nameSchema,
+  role: roleSchema,
+  password: newPasswordSchema,
+  disabled: z.boolean(),
+});
+const all = { path: '/users', access: 'admin' } as const;
+const one = { path: '/users/:id', access: 'admin' } as const;
+
+const create = route({
+  ...all,
+  method: 'POST',
+  summary: 'Add a user',
+  body: fields.extend({ role: roleSchema.default('viewer'), disabled: z.boolean().default(false) }),
+  replies: { 201: userSchema },
+});
+const list = route({
+  ...all,
+  method: 'GET',
+  summary: 'List users, by email',
+  query: pageQuery,
+  replies: { 200: listOf(userSchema) },
+});
+const get = route({ ...one, method: 'GET', summary: 'Read a user', replies: { 200: userSchema } });
+const change = route({
+  ...one,
+  method: 'PATCH',
+  summary: 'Set some fields of a user',
+  description:
+    'A new password ends their sessions; disabling them also revokes their keys. Refused with 409 if it would leave no admin.',
+  body: ignoring(['id', 'createdAt'], fields.partial()),
+  replies: { 200: userSchema },
+});
+const remove = route({
+  ...one,
+  method: 'DELETE',
+  summary: 'Delete a user, with their sessions and keys',
+  description: 'Refused with 409 if it would leave no admin.',
+  replies: { 204: 'Deleted' },
+});
+const signOut = route({
+  method: 'POST',
+  path: '/users/:id/sign-out',
+  summary: "End all of a user's sessions",
+  access: 'admin',
+  replies: { 204: 'Ended' },
+});
+
+@Controller()
+export class UsersController {
+  constructor(private readonly users: Users) {}
+
+  @Route(create)
+  async createUser(@Checked() { body }: Call<typeof create>): Promise<User> {
+    return userOf(await this.users.create(body));
+  }
+
+  @Route(list)
+  async listUsers(@Checked() { query }: Call<typeof list>): Promise<List<User>> {
+    const [users, total] = await this.users.list(offsetOf(query), query.pageSize);
+    return { items: users.map(userOf), total };
+  }
+
+  @Route(get)
+  async getUser(@Checked() { params }: Call<typeof get>): Promise<User> {
+    return userOf(await this.users.get(params.id));
+  }
+
+  @Route(change)
+  async changeUser(@Checked() { params, body }: Call<typeof change>): Promise<User> {
+    return userOf(await this.users.update(params.id, body));
+  }
+
+  @Route(remove)
+  deleteUser(@Checked() { params }: Call<typeof remove>): Promise<void> {
+    return this.users.delete(params.id);
+  }
+
+  @Route(signOut)
+  signOutUser(@Checked() { params }: Call<typeof signOut>): Promise<void> {
+    return this.users.signOut(params.id);
+  }
+}
