@@ -1,7 +1,7 @@
 import type { EvaluationPlugin, Keyword, ValidationContext } from '@hyperjump/json-schema/experimental';
 import type { JsonNode } from '@hyperjump/json-schema/instance/experimental';
 import type { Violation } from '../violation.js';
-import type { Instance } from './instance.js';
+import { Instance } from './instance.js';
 import { word, type Breach } from './wording.js';
 
 interface Context extends ValidationContext {
@@ -33,13 +33,13 @@ export class ViolationCollector implements EvaluationPlugin<Context> {
     if (valid) return;
     const breaches = (schemaContext.breaches ??= []);
     if (simpleApplicator) for (const cause of causes) breaches.push(cause);
-    else breaches.push({ keyword, given, instance: instance as Instance, causes });
+    else breaches.push({ keyword, given, instance: Instance.from(instance), causes });
   }
 
   afterSchema(url: string, instance: JsonNode, context: Context): void {
     this.outermost = context;
     if (context.ast[url] !== false) return;
     const { keyword = 'false' } = context;
-    (context.breaches ??= []).push({ keyword, given: undefined, instance: instance as Instance, causes: [] });
+    (context.breaches ??= []).push({ keyword, given: undefined, instance: Instance.from(instance), causes: [] });
   }
 }

@@ -1,6 +1,6 @@
 import { Validation, type ValidationContext } from '@hyperjump/json-schema/experimental';
 import { amend } from './amend.js';
-import type { Instance } from './instance.js';
+import { Instance } from './instance.js';
 
 // A keyword that depends on an ignored field gets the benefit of the doubt. Where holding would count against the
 // value (under `not`, as a second match of `oneOf`, as an `if`), the doubt goes the other way.
@@ -10,7 +10,7 @@ type Dependencies = [name: string, needs: string[] | string][];
 export function passOverIgnoredFields(): void {
   const { interpret: validate } = Validation;
   Validation.interpret = (url, node, context) => {
-    const { ignored, doubt } = node as Instance;
+    const { ignored, doubt } = Instance.from(node);
     return ignored.isWhole ? doubt.holds : validate(url, node, context);
   };
 

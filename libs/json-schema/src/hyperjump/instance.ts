@@ -27,6 +27,12 @@ export class Instance implements JsonNode {
     return new Instance(value, ignored, { holds: true });
   }
 
+  /** Hyperjump hands back only the nodes that it was given. */
+  static from(node: JsonNode): Instance {
+    if (!(node instanceof Instance)) throw new TypeError('Hyperjump was called without an Instance');
+    return node;
+  }
+
   get root(): Instance {
     return this.parent?.root ?? this;
   }

@@ -40,7 +40,7 @@ function expectation(breach: Breach): string {
 
   switch (keyword) {
     case 'type':
-      return `${[given].flat().join(' or ')}, got ${instance.value === null ? '' : `${instance.type} `}${preview(instance.value)}`;
+      return `${[given as string | string[]].flat().join(' or ')}, got ${instance.value === null ? '' : `${instance.type} `}${preview(instance.value)}`;
     case 'const':
       return `${preview(given)}, ${got}`;
     case 'enum':

@@ -70,10 +70,10 @@ describe('an assertion', () => {
     const either = { any: [check('t.a', 'equals', 1), check('t.b', 'exists')] };
     const assertions = [check('$.output.a', 'equals', null), check('t.b', 'notEquals', 1), either];
     const { assertionResults } = await judge(echo, { inputData: { a: null }, assertions });
-    expect(assertionResults.map(({ assertion, ...result }) => result)).toStrictEqual([
-      { passed: true, actual: null },
-      { passed: false },
-      { passed: false, actual: { 't.a': null } },
+    expect(assertionResults).toStrictEqual([
+      { assertion: assertions[0], passed: true, actual: null },
+      { assertion: assertions[1], passed: false },
+      { assertion: either, passed: false, actual: { 't.a': null } },
     ]);
   });
 
