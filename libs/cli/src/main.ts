@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import type { Backend } from './backend/backend.js';
 import type { RunOptions } from './commands/run.js';
+import type { ServeOptions } from './commands/serve.js';
 import type { TestOptions } from './commands/test.js';
 import type { ValidateOptions } from './commands/validate.js';
 import { EXIT, Unusable, type ExitStatus } from './exit.js';
@@ -11,6 +12,11 @@ import { printable, stderr } from './output/terminal.js';
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const SERVER_OPTION = ['--server <url>', 'do it on that server, with the key in GREENROOM_API_KEY'] as const;
+interface Where {
+  readonly server?: string;
+}
 
 const program = new Command('greenroom')
   .description('Workflows that can be tested like code')
@@ -24,9 +30,10 @@ program
   .description('find every problem in a workflow')
   .argument('<file>', 'a workflow file')
   .option('--json', 'print {valid, problems}')
-  .action(async (file: string, options: ValidateOptions) => {
+  .option(...SERVER_OPTION)
+  .action(async (file: string, options: ValidateOptions & Where) => {
     const { validate } = await import('./commands/validate.js');
-    await onBackend((backend) => validate(file, options, backend));
+    await onBackend(options, (backend) => validate(file, options, backend));
   });
 
 program
@@ -38,9 +45,10 @@ program
   .option('--answer <node=json>', 'what to say at an approval or input; repeat it for more', collect)
   .option('--files-dir <dir>', 'where written files go (default: a new folder in .greenroom/files)')
   .option('--json', 'print the execution')
-  .action(async (file: string, options: RunOptions) => {
+  .option(...SERVER_OPTION)
+  .action(async (file: string, options: RunOptions & Where) => {
     const { run } = await import('./commands/run.js');
-    await onBackend((backend) => run(file, options, backend));
+    await onBackend(options, (backend) => run(file, options, backend));
   });
 
 program
@@ -51,14 +59,29 @@ program
   .option('--sealed', 'let no node reach outside, whatever the cases say')
   .option('--junit <file>', 'also write the results as JUnit XML')
   .option('--json', 'print the report')
-  .action(async (paths: string[], options: TestOptions) => {
+  .option(...SERVER_OPTION)
+  .action(async (paths: string[], options: TestOptions & Where) => {
     const { test } = await import('./commands/test.js');
-    await onBackend((backend) => test(paths, options, backend));
+    await onBackend(options, (backend) => test(paths, options, backend));
   });
 
-async function onBackend(command: (backend: Backend) => Promise<ExitStatus>): Promise<void> {
-  const { OfflineBackend } = await import('./backend/offline-backend.js');
-  const backend = new OfflineBackend();
+program
+  .command('serve')
+  .description('run all services, on DATABASE_URL and NATS_URL or on private servers')
+  .option('--port <n>', 'the port of the API', '8080')
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .option('--data-dir <dir>', 'where the private servers and the generated keys are kept', '.greenroom/data')
+  .option('--examples <dir>', 'on the first start, deploy the workflows that have tests there')
+  .action(async (options: ServeOptions) => {
+    const { serve } = await import('./commands/serve.js');
+    process.exitCode = await serve(options);
+  });
+
+async function onBackend({ server }: Where, command: (backend: Backend) => Promise<ExitStatus>): Promise<void> {
+  const backend =
+    server === undefined
+      ? new (await import('./backend/offline-backend.js')).OfflineBackend()
+      : new (await import('./server/server-backend.js')).ServerBackend(server);
   try {
     process.exitCode = await command(backend);
   } finally {

@@ -11,15 +11,16 @@ import { StartController } from './executions/start.controller.js';
 import { TraceController } from './executions/trace.controller.js';
 import { FilesController } from './files/files.controller.js';
 import { ProblemFilter } from './http/problem.js';
-import { WaitsController } from './people/waits.controller.js';
+import { PeopleModule } from './people/people.module.js';
 import { TestCasesController } from './testing/test-cases.controller.js';
 import { TestRunsController } from './testing/test-runs.controller.js';
 import { TestRuns } from './testing/test-runs.service.js';
+import { TriggersModule } from './triggers/triggers.module.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
 
 @Module({
-  imports: [DiscoveryModule, RunsModule, AccessModule, ConnectionsModule],
+  imports: [DiscoveryModule, RunsModule, AccessModule, ConnectionsModule, PeopleModule, TriggersModule],
   controllers: [
     WorkflowsController,
     StartController,
@@ -27,7 +28,6 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     ExecutionsController,
     TraceController,
     ControlController,
-    WaitsController,
     TestCasesController,
     TestRunsController,
     BundlesController,
