@@ -1,7 +1,11 @@
 import type { NodeCatalog, NodeDefinition } from '@greenroom/engine';
+import { readCsv } from './csv/read-csv.js';
+import { writeCsv } from './csv/write-csv.js';
 import { functionNode } from './data/function.js';
 import { setFields } from './data/set-fields.js';
-import { writeFile } from './data/write-file.js';
+import { sendEmail } from './email/send-email.js';
+import { readFile } from './files/read-file.js';
+import { writeFile } from './files/write-file.js';
 import { conditional } from './flow/conditional.js';
 import { exit } from './flow/exit.js';
 import { fail } from './flow/fail.js';
@@ -14,8 +18,11 @@ import { switchCase } from './flow/switch-case.js';
 import { wait } from './flow/wait.js';
 import { httpRequest } from './http/http-request.js';
 import { webhookResponse } from './http/webhook-response.js';
+import { readPdf } from './pdf/read-pdf.js';
+import { writePdf } from './pdf/write-pdf.js';
 import { approval } from './people/approval.js';
 import { waitForInput } from './people/wait-for-input.js';
+import { sql } from './sql/sql.js';
 import { manual } from './triggers/manual.js';
 import { restApi } from './triggers/rest-api.js';
 import { webhook } from './triggers/webhook.js';
@@ -35,7 +42,14 @@ const definitions: readonly NodeDefinition[] = [
   wait,
   fail,
   httpRequest,
+  sql,
+  sendEmail,
+  readFile,
   writeFile,
+  readCsv,
+  writeCsv,
+  readPdf,
+  writePdf,
   approval,
   waitForInput,
   subWorkflow,

@@ -1,5 +1,8 @@
-import type { FileInfo } from '@greenroom/engine';
-import { Peers } from '@greenroom/platform';
+import { randomUUID } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
+import type { FileInfo, StoredFile } from '@greenroom/engine';
+import { noSuchFile } from '@greenroom/nodes';
+import { Peers, unlessMissing } from '@greenroom/platform';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { hashOf, readChunks, writeChunks } from './values/chunks.js';
@@ -14,6 +17,21 @@ export class Files {
     const hash = hashOf(bytes);
     await writeChunks(this.peers.scheduler, executionId, hash, bytes);
     await this.peers.scheduler.saveFile({ id: file.id, executionId, hash, infoJson: encode(file) });
+  }
+
+  /** Stores a file that no run has written, under an owner of its own. */
+  async upload({ name, mediaType, bytes }: StoredFile): Promise<FileInfo> {
+    const owner = randomUUID();
+    const file = { name, size: bytes.length, mediaType, id: owner.replaceAll('-', '') };
+    await this.save(owner, file, bytes);
+    return file;
+  }
+
+  /** For a node. */
+  async read(id: string): Promise<StoredFile> {
+    const file = await unlessMissing(this.open(id));
+    if (!file) throw noSuchFile(id);
+    return { ...file.info, bytes: await buffer(file.content) };
   }
 
   async open(id: string): Promise<{ info: FileInfo; content: AsyncIterable<Uint8Array> }> {

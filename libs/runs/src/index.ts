@@ -1,3 +1,4 @@
+export * from './connections.js';
 export * from './executions.js';
 export * from './files.js';
 export * from './journal-reader.js';

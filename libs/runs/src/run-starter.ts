@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { scheduler } from '@greenroom/contracts';
-import { chooseTrigger, NodeError, type Job, type RunKind, type Step } from '@greenroom/engine';
+import { chooseTrigger, NodeError, recordedInput, type Job, type RunKind, type Step } from '@greenroom/engine';
 import { catalog } from '@greenroom/nodes';
 import { batched, isUnavailable, Peers, persist, Refusal } from '@greenroom/platform';
 import { encode, unfitValue, type Json } from '@greenroom/workflow';
@@ -40,7 +40,8 @@ export class RunStarter {
 
   /** Resolves with the execution's id once it is committed, and so sure to end. */
   async start(request: RunRequest): Promise<string> {
-    const { id = randomUUID(), runnable, input, testInput, script } = request;
+    const { id = randomUUID(), runnable, trigger, testInput, script } = request;
+    const input = recordedInput(catalog, runnable.program, trigger.id, request.input);
     const unfit = unfitValue(input);
     if (unfit) throw new Refusal('too-large', `the trigger's output ${unfit}`);
 

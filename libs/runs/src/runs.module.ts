@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Connections } from './connections.js';
 import { Executions } from './executions.js';
 import { Files } from './files.js';
 import { Programs } from './programs.js';
@@ -7,7 +8,7 @@ import { RunWatcher } from './run-watcher.js';
 import { Traces } from './traces.js';
 import { Workflows } from './workflows.js';
 
-const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces, Files];
+const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces, Files, Connections];
 
 @Module({ providers, exports: providers })
 export class RunsModule {}

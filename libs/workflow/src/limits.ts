@@ -4,6 +4,7 @@ export const MIB = 1024 * 1024;
 export const LIMITS = {
   /** A request, a node's output or a rendered template. A loop's results may be larger. */
   valueBytes: 16 * MIB,
+  fileBytes: 100 * MIB,
   nesting: 200,
   nodes: 2_000,
   edges: 20_000,

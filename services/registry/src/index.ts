@@ -1,6 +1,8 @@
 import { registry as contract } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
+import { ConnectionEntity } from './connections/connection.entity.js';
 import { WorkflowEntity } from './drafts/workflow.entity.js';
+import { registryConfig } from './registry.config.js';
 import { RegistryModule } from './registry.module.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
 import { VersionEntity } from './versions/version.entity.js';
@@ -8,6 +10,11 @@ import { VersionEntity } from './versions/version.entity.js';
 export const registry: ServiceDefinition = {
   name: 'registry',
   module: RegistryModule,
-  storage: { schema: 'registry', migrations: [Initial1798700000000], entities: [WorkflowEntity, VersionEntity] },
+  config: registryConfig,
+  storage: {
+    schema: 'registry',
+    migrations: [Initial1798700000000],
+    entities: [WorkflowEntity, VersionEntity, ConnectionEntity],
+  },
   rpc: contract.RegistryServiceService,
 };

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Json, JsonObject, Scope } from '@greenroom/workflow';
+import { LIMITS, MIB, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
 import { deliverers } from '../machine/edges.js';
 import type { Evidence } from '../machine/entry.js';
 import { outputsById } from '../machine/scope.js';
@@ -7,8 +7,10 @@ import type { Task } from '../machine/state.js';
 import type { FileInfo, LogLevel } from '../records/trace.js';
 import { clip } from '../trace/clip.js';
 import type { Resolved } from './config.js';
-import type { NodeCall } from './node-definition.js';
+import type { Connection } from './manifest.js';
+import { NodeError, type NodeCall } from './node-definition.js';
 import type { Io } from './ports.js';
+import type { Secrets } from './secrets.js';
 import type { Timer } from './timers.js';
 
 const MAX_LOG_LINES = 1_000;
@@ -18,6 +20,8 @@ export class Attempt {
   readonly timers: Timer[] = [];
   evidence: Evidence = {};
   dropped = false;
+  /** Its effect may have happened, whatever comes of the attempt. */
+  inDoubt = false;
   private controller: AbortController | undefined;
 
   constructor(readonly task: Task) {}
@@ -48,6 +52,9 @@ export interface CallSetting {
   readonly virtualTime: boolean;
   readonly seed: number | undefined;
   readonly io: Io;
+  readonly connection?: Connection;
+  /** Given to a node that reaches outside, which is the only way for a secret into a run. */
+  readonly secrets?: Secrets;
 }
 
 /** An attempt as its node sees it. What few nodes need is computed on demand. */
@@ -59,15 +66,21 @@ export class Call implements NodeCall {
   readonly virtualTime: boolean;
   readonly seed: number | undefined;
   readonly io: Io;
-  private readonly runId: string;
+  readonly connection: Connection | undefined;
 
   constructor(
     private readonly attempt: Attempt,
     resolved: Resolved,
-    setting: CallSetting,
+    private readonly setting: CallSetting,
   ) {
     ({ config: this.config, inputs: this.inputs, scope: this.scope } = resolved);
-    ({ now: this.now, virtualTime: this.virtualTime, seed: this.seed, io: this.io, runId: this.runId } = setting);
+    ({
+      now: this.now,
+      virtualTime: this.virtualTime,
+      seed: this.seed,
+      io: this.io,
+      connection: this.connection,
+    } = setting);
   }
 
   get data(): Json | undefined {
@@ -90,23 +103,37 @@ export class Call implements NodeCall {
     return this.digest(this.attempt.task.key.replace(/#\d+/g, ''));
   }
 
+  readonly setInDoubt = (inDoubt: boolean): void => {
+    this.attempt.inDoubt = inDoubt;
+  };
+
+  readonly hide = (secret: string): void => this.setting.secrets?.add(secret);
+
+  readonly mask = (text: string): string => this.setting.secrets?.maskText(text) ?? text;
+
   readonly log = (level: LogLevel, message: string): void => {
     const logs = (this.attempt.evidence.logs ??= []);
-    if (logs.length < MAX_LOG_LINES) logs.push({ level, message: clip(message) });
+    if (logs.length < MAX_LOG_LINES) logs.push({ level, message: clip(this.mask(message)) });
     else if (logs.length === MAX_LOG_LINES)
       logs.push({ level: 'warn', message: `lines past the first ${MAX_LOG_LINES} are left out` });
   };
 
-  readonly saveFile = async (name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo> => {
+  readonly saveFile = async (name: string, mediaType: string, given: Uint8Array): Promise<FileInfo> => {
+    if (given.length > LIMITS.fileBytes) {
+      throw new NodeError(`${name} is larger than the limit of ${LIMITS.fileBytes / MIB} MiB`, { permanent: true });
+    }
+    const bytes = this.setting.secrets?.maskBytes(given) ?? given;
+    if (bytes !== given) this.log('warn', `a secret was masked in ${name}`);
     const { task, evidence } = this.attempt;
     const files = evidence.files ?? [];
-    const file = { name, size: bytes.length, mediaType, id: this.digest(`${task.key} file ${files.length}`) };
+    const id = this.digest(`${task.key} file ${files.length}`);
+    const file = { name: this.mask(name), size: bytes.length, mediaType: this.mask(mediaType), id };
     await this.io.saveFile(file, bytes);
     evidence.files = [...files, file];
     return file;
   };
 
   private digest(text: string): string {
-    return createHash('sha256').update(`${this.runId} ${text}`).digest('hex').slice(0, 32);
+    return createHash('sha256').update(`${this.setting.runId} ${text}`).digest('hex').slice(0, 32);
   }
 }

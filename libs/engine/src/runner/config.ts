@@ -45,7 +45,7 @@ function configurerOf(source: JsonObject, definition: NodeDefinition): Configure
     // A loop's results may pass the limit on one value, and go into the next loop as they are.
     const unfit = unfitValue(rendered, definition.role === 'loop-start' ? Infinity : undefined);
     if (unfit) throw new NodeError(`the rendered config ${unfit}`);
-    evidence.rendered = rendered;
+    evidence.rendered = definition.withoutCredentials?.(rendered) ?? rendered;
     return checked({ ...source, ...rendered }, definition);
   };
 }

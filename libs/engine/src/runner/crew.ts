@@ -125,7 +125,12 @@ export class Crew {
   }
 
   private fail(attempt: Attempt, error: unknown): void {
-    this.settle(attempt, () => failure(attempt.task, error, this.stage.timers.now));
+    this.settle(attempt, () => this.failure(attempt, error));
+  }
+
+  private failure(attempt: Attempt, error: unknown): RunEvent {
+    const { repeats, timers, manifest } = this.stage;
+    return failure(attempt.task, repeats.judge(attempt, error), timers.now, manifest.secrets);
   }
 
   /** Records the event that `decide` gives, or the failure that it throws. */
@@ -135,7 +140,7 @@ export class Crew {
     try {
       event = decide();
     } catch (error) {
-      event = failure(task, error, this.stage.timers.now);
+      event = this.failure(attempt, error);
     }
     this.stage.record(Object.assign(event, attempt.takeEvidence()), task.effectStarted === true);
   }

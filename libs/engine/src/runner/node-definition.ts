@@ -1,7 +1,9 @@
-import type { Catalog, Json, JsonObject, NodeType, Scope } from '@greenroom/workflow';
+import { isObject, type Catalog, type Json, type JsonObject, type NodeType, type Scope } from '@greenroom/workflow';
 import type { Question } from '../machine/entry.js';
+import type { Program } from '../machine/program.js';
 import type { FileInfo, LogLevel } from '../records/trace.js';
-import type { Io } from './ports.js';
+import type { Connection } from './manifest.js';
+import type { Caller, Io } from './ports.js';
 
 /** A type of node: what a document may say about it, and how it runs. */
 export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
@@ -14,6 +16,12 @@ export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
   readonly timesItself?: true;
   /** A test's `{response}` mock can stand in for its remote side, which is `io.http`. */
   readonly usesHttp?: true;
+  /** The type of connection that its config's `connection` names. */
+  readonly connectionType?: string;
+  /** False if its effect can carry no idempotency key, and must not happen twice. Given the config as it is written. */
+  isRepeatable?(config: JsonObject): boolean;
+  /** Its rendered config, or a trigger's output, as it may be recorded. */
+  withoutCredentials?(value: JsonObject): JsonObject;
   /** Throws to fail. A trigger has none: its output is given. */
   run?(call: NodeCall<Config>): Outcome | Promise<Outcome>;
   /** On a node that asks: its output, given an answer that fits the question's schema. Throws to fail. */
@@ -29,7 +37,13 @@ export function defineNode<Config>(definition: NodeDefinition<Config>): NodeDefi
   return definition;
 }
 
-export interface NodeCall<Config = unknown> {
+/** A trigger's output as it is stored, and as the run sees it. */
+export function recordedInput(catalog: NodeCatalog, { root }: Program, trigger: string, input: Json): Json {
+  const type = root.steps[root.slots.get(trigger) ?? -1]?.node.type ?? '';
+  return (isObject(input) && catalog.get(type)?.withoutCredentials?.(input)) || input;
+}
+
+export interface NodeCall<Config = unknown> extends Caller {
   /** Rendered, and checked against the node's schema. */
   readonly config: Config;
   readonly scope: Scope;
@@ -37,8 +51,8 @@ export interface NodeCall<Config = unknown> {
   readonly inputs: JsonObject;
   /** The outputs that its edges delivered, by node id. */
   readonly delivered: JsonObject;
-  /** Aborted when the attempt times out or the node is cancelled. */
-  readonly signal: AbortSignal;
+  /** The one that its config names. Absent while a test stands in for the remote side. */
+  readonly connection: Connection | undefined;
   readonly timeoutSeconds: number | undefined;
   /** Milliseconds on the run's clock. */
   readonly now: number;
@@ -50,6 +64,8 @@ export interface NodeCall<Config = unknown> {
   readonly idempotencyKey: string;
   readonly io: Omit<Io, 'saveFile' | 'checkAnswer'>;
   log(level: LogLevel, message: string): void;
+  /** Its output, files and error are masked for it. This is for text that it cuts short, which could split a secret. */
+  readonly mask: (text: string) => string;
   saveFile(name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo>;
 }
 
@@ -68,6 +84,11 @@ export interface Reply {
   readonly status: number;
   readonly headers: Readonly<Record<string, string>>;
   readonly body: Json;
+}
+
+export function messageOf(error: unknown): string {
+  const { message } = error as { message?: unknown };
+  return typeof message === 'string' ? message : String(error);
 }
 
 /** A failure with something to say about trying again. Any other error fails the attempt with its message too. */

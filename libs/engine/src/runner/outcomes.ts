@@ -2,7 +2,8 @@ import { LIMITS, unfitValue, type Json } from '@greenroom/workflow';
 import type { EventOf, RunEvent } from '../machine/entry.js';
 import type { Task } from '../machine/state.js';
 import { clip } from '../trace/clip.js';
-import { NodeError, type Outcome } from './node-definition.js';
+import { messageOf, NodeError, type Outcome } from './node-definition.js';
+import type { Secrets } from './secrets.js';
 
 const DEFAULT_RETRY_DELAY_MS = 1_000;
 const LONGEST_DELAY_MS = LIMITS.timerSeconds * 1_000;
@@ -46,12 +47,11 @@ export function completion(task: Task, output: Json | undefined, port?: string):
 }
 
 /** The decision to retry is recorded with the failure, so that replaying it decides nothing. */
-export function failure(task: Task, error: unknown, now: number): EventOf<'node-failed'> {
-  const { message } = error as { message?: unknown };
+export function failure(task: Task, error: unknown, now: number, secrets: Secrets): EventOf<'node-failed'> {
   const event = {
     type: 'node-failed',
     task: task.key,
-    message: clip(typeof message === 'string' ? message : String(error)),
+    message: clip(secrets.maskText(messageOf(error))),
   } as const;
   const { attempts = 1, delayMs = DEFAULT_RETRY_DELAY_MS, factor = 1 } = task.step.node.retry ?? {};
   const { permanent, afterMs = 0 } = error instanceof NodeError ? error.retry : {};

@@ -1,13 +1,16 @@
-import type { Json } from '@greenroom/workflow';
+import { unfitValue, type Json } from '@greenroom/workflow';
 import type { Question } from '../machine/entry.js';
 import { endingOf } from '../machine/report.js';
 import { dataOf, scopeFor } from '../machine/scope.js';
 import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
 import type { Mock } from '../records/script.js';
-import { Call, type Attempt } from './attempt.js';
+import { Call, type Attempt, type CallSetting } from './attempt.js';
 import { resolveNode } from './config.js';
-import { NodeError, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
+import { needOf, type Manifest } from './manifest.js';
+import { NodeError, type NodeCall, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
 import type { Io } from './ports.js';
+import type { Repeats } from './repeats.js';
+import type { Secrets } from './secrets.js';
 import { responseOf, type StandIns } from './stand-ins.js';
 import type { Timers } from './timers.js';
 
@@ -18,11 +21,14 @@ export interface Stage {
   readonly io: Io;
   readonly timers: Timers;
   readonly standIns: StandIns | undefined;
+  readonly manifest: Manifest;
+  readonly repeats: Repeats;
   /** Resolves once the journal durably says that the attempt's effect is about to start. */
   announceEffect(attempt: Attempt, outside: boolean): Promise<void>;
 }
 
 type Result = Outcome | Promise<Outcome>;
+type Invoke = (changes?: Partial<CallSetting>) => Result;
 
 export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefinition {
   const definition = catalog.get(step.node.type);
@@ -33,25 +39,29 @@ export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefiniti
 /** Runs a node, or what a test has put in its place. Synchronous where the node is. Throws or rejects to fail. */
 export function perform(attempt: Attempt, stage: Stage): Result {
   const { task } = attempt;
-  const { run, timers, standIns } = stage;
+  const { run, timers, standIns, manifest } = stage;
   if (task.child) {
     const { status, error, output } = endingOf(task.child);
     if (status === 'failed') throw new NodeError(error ?? 'the sub-workflow failed');
     return { output };
   }
 
+  stage.repeats.refuseSecondStart(task);
   const definition = definitionOf(task, stage.catalog);
   const resolved = resolveNode(task.step, definition, scopeFor(run, task), attempt.evidence);
-  const invoke = (io: Io = stage.io): Result => {
+  const invoke: Invoke = (changes) => {
     if (!definition.run) throw new Error(`${definition.type} cannot be run`);
     const setting = {
       runId: run.identity.id,
       now: timers.now,
       virtualTime: timers.isVirtual,
       seed: standIns?.seedFor(task),
-      io,
+      io: stage.io,
+      ...changes,
     };
-    return definition.run(new Call(attempt, resolved, setting));
+    const call = new Call(attempt, resolved, setting);
+    const { secrets } = setting;
+    return secrets ? andThen(definition.run(call), (outcome) => masked(outcome, secrets, call)) : definition.run(call);
   };
 
   const name = nodeNameOf(task.key);
@@ -65,9 +75,12 @@ export function perform(attempt: Attempt, stage: Stage): Result {
     throw new NodeError(`not mocked: add "${name}" to the case's mocks, or to live`, { permanent: true });
   }
   if (definition.effect) {
-    return stage.announceEffect(attempt, definition.effect === 'outside').then(() => {
+    const outside = definition.effect === 'outside';
+    const need = needOf(task.step, stage.catalog);
+    const connection = need && manifest.get(need);
+    return stage.announceEffect(attempt, outside).then(() => {
       attempt.signal.throwIfAborted();
-      return invoke();
+      return invoke({ connection, secrets: outside ? manifest.secrets : undefined });
     });
   }
   return standIns ? andThen(invoke(), (outcome) => rehearse(outcome, attempt, stage, standIns)) : invoke();
@@ -79,9 +92,18 @@ export function outputForAnswer(task: Task, answer: Json, catalog: NodeCatalog):
   return definition.answered ? definition.answered(answer, dataOf(task)) : answer;
 }
 
-function playMock(mock: Mock, definition: NodeDefinition, invoke: (io?: Io) => Result, io: Io): Result {
+function masked(outcome: Outcome, secrets: Secrets, call: NodeCall): Outcome {
+  // An output that is nested too deep to walk is about to be refused.
+  if (secrets.isEmpty || !('output' in outcome) || outcome.output === undefined || unfitValue(outcome.output))
+    return outcome;
+  const output = secrets.mask(outcome.output);
+  if (output !== outcome.output) call.log('warn', 'a secret was masked in the output');
+  return { ...outcome, output };
+}
+
+function playMock(mock: Mock, definition: NodeDefinition, invoke: Invoke, io: Io): Result {
   if ('error' in mock) throw new NodeError(mock.error);
-  if ('response' in mock) return invoke({ ...io, http: () => Promise.resolve(responseOf(mock.response)) });
+  if ('response' in mock) return invoke({ io: { ...io, http: () => Promise.resolve(responseOf(mock.response)) } });
   // A mock gives no port, so a branching node still chooses its own.
   return definition.ports ? andThen(invoke(), (outcome) => ({ ...outcome, output: mock.output })) : mock;
 }

@@ -2,23 +2,83 @@ import type { Json, JsonObject } from '@greenroom/workflow';
 import type { Entry, Question } from '../machine/entry.js';
 import type { Progress, RunResult } from '../records/execution.js';
 import type { FileInfo, LogLevel, Trace, TraceSize } from '../records/trace.js';
+import type { Connection } from './manifest.js';
 import type { Reply } from './node-definition.js';
 
 /** All that nodes can do beyond computing. Each method rejects with a message for the workflow's author. */
 export interface Io {
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
+  query(statement: SqlStatement, caller: Caller): Promise<SqlResult>;
+  sendMail(mail: Mail, caller: Caller): Promise<MailReceipt>;
   runCode(job: CodeJob, signal: AbortSignal): Promise<Json | undefined>;
   saveFile(file: FileInfo, bytes: Uint8Array): Promise<void>;
+  readFile(id: string): Promise<StoredFile>;
   /** What is wrong with an answer, if anything. Rejects if the schema is broken. */
   checkAnswer(question: Question, answer: Json): Promise<string | undefined>;
 }
 
+/** The attempt on whose behalf something is done. */
+export interface Caller {
+  /** Aborted when the attempt times out or the node is cancelled. */
+  readonly signal: AbortSignal;
+  /** Set just before the step that cannot be taken back, and cleared if the remote side refuses that step. */
+  readonly setInDoubt: (inDoubt: boolean) => void;
+  /** Makes known a secret that the manifest does not hold, such as an access token. */
+  readonly hide: (secret: string) => void;
+}
+
+export interface StoredFile extends Pick<FileInfo, 'name' | 'mediaType'> {
+  readonly bytes: Uint8Array;
+}
+
+export interface SqlStatement {
+  readonly connection: Connection;
+  readonly text: string;
+  readonly params: readonly Json[];
+  readonly write: boolean;
+  readonly maxRows: number;
+  readonly timeoutSeconds: number;
+}
+
+export interface SqlResult {
+  readonly rows: JsonObject[];
+  readonly rowCount: number;
+}
+
+/** Each address is `ada@example.com` or `Ada <ada@example.com>`. */
+export interface Mail {
+  readonly connection: Connection;
+  /** Unique to the message. */
+  readonly key: string;
+  readonly from?: string;
+  readonly to: readonly string[];
+  readonly cc?: readonly string[];
+  readonly bcc?: readonly string[];
+  readonly replyTo?: readonly string[];
+  readonly inReplyTo?: string;
+  readonly subject: string;
+  readonly text?: string;
+  readonly html?: string;
+  readonly attachments: readonly StoredFile[];
+}
+
+export interface MailReceipt {
+  readonly messageId: string;
+  readonly accepted: string[];
+  readonly rejected: string[];
+}
+
 export interface HttpRequest {
   readonly method: string;
+  /** With a connection, it may be a path under that one's URL. */
   readonly url: string;
   /** Names in lower case. */
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: string | Uint8Array;
+  /** Its origin gets its credential, and may be reached though it is not public. */
+  readonly via?: Pick<Caller, 'hide'> & { readonly connection: Connection };
+  /** Whether a response of that type is kept as a file, and so may be larger than a value. */
+  readonly isFile?: (contentType: string) => boolean;
 }
 
 export interface HttpResponse {

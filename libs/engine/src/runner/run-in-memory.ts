@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Entry } from '../machine/entry.js';
 import { NO_USAGE, type Execution, type Progress } from '../records/execution.js';
 import type { LogLine, Span, Trace } from '../records/trace.js';
+import { recordedInput } from './node-definition.js';
 import type { Commit, Journal, Receipt } from './ports.js';
 import { Runner, type Job, type Ports } from './runner.js';
 
@@ -58,7 +59,7 @@ export async function runInMemory(
     submissionRetries: 0,
     recoveries: 0,
     waits: [],
-    triggerInputs: job.input,
+    triggerInputs: recordedInput(ports.catalog, job.program, job.trigger, job.input),
     createdAt: startedAt,
     startedAt,
     endedAt: new Date(stop.at).toISOString(),

@@ -11,8 +11,10 @@ import type { Attempt } from './attempt.js';
 import { Committer, nextTurn } from './committer.js';
 import { Crew } from './crew.js';
 import { Mailbox } from './mailbox.js';
-import type { NodeCatalog } from './node-definition.js';
+import { Manifest, needsOf, type OpenConnections } from './manifest.js';
+import { recordedInput, type NodeCatalog } from './node-definition.js';
 import type { Io, Journal, Message, Stop } from './ports.js';
+import { Repeats } from './repeats.js';
 import { StandIns } from './stand-ins.js';
 import { Timers, type Timer } from './timers.js';
 
@@ -33,6 +35,8 @@ export interface Ports {
   readonly catalog: NodeCatalog;
   readonly io: Io;
   readonly journal: Journal;
+  /** Called at most once, and not at all for a run that needs none. */
+  readonly connections?: OpenConnections;
 }
 
 /** What earlier workers left. */
@@ -58,6 +62,8 @@ export class Runner {
   private readonly committer: Committer;
   private readonly timers: Timers;
   private readonly standIns: StandIns | undefined;
+  private readonly manifest: Manifest;
+  private readonly repeats: Repeats;
   private readonly crew: Crew;
   private readonly mailbox = new Mailbox();
   private readonly seen = new Set<string>();
@@ -80,11 +86,15 @@ export class Runner {
     this.committer = new Committer(this.state, this.tracer, ports.journal, ({ inbox }) => this.deliver(inbox));
     this.timers = new Timers(script && (past.entries.at(-1)?.clock ?? parseInstant(script.now ?? '') ?? Date.now()));
     this.standIns = script && new StandIns(script);
+    this.manifest = new Manifest(needsOf(job.program, ports.catalog, this.standIns));
+    this.repeats = new Repeats(this.state, ports.catalog);
     this.crew = new Crew({
       ...ports,
       run: this.state,
       timers: this.timers,
       standIns: this.standIns,
+      manifest: this.manifest,
+      repeats: this.repeats,
       post: (work) => this.mailbox.post(work),
       record: (event, urgent) => this.record(event, urgent),
       announceEffect: (attempt, outside) => this.announceEffect(attempt, outside),
@@ -136,9 +146,11 @@ export class Runner {
 
   private async recover(): Promise<void> {
     const { entries, inbox, retrace } = this.past;
+    if (this.manifest.needs.length > 0) await this.manifest.open(this.ports.connections);
     for (const [position, entry] of entries.entries()) {
       this.tracer.observe(entry, apply(this.state, entry));
       this.standIns?.recall(entry);
+      this.repeats.observe(entry);
       this.lastAt = entry.at;
       if (position % ENTRIES_PER_COMMIT === ENTRIES_PER_COMMIT - 1) await nextTurn();
     }
@@ -149,15 +161,15 @@ export class Runner {
       this.carryOut(outstanding(this.state));
       this.committer.questions.clear(); // They are on record, and may just have been answered.
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
-      const { trigger, input, testInput } = this.job;
+      const { program, trigger, input, testInput } = this.job;
       this.record({
         type: 'run-started',
         trigger,
-        output: input,
+        output: recordedInput(this.ports.catalog, program, trigger, input),
         ...(testInput && { testInput }),
         ...this.freshDeadline(),
       });
-      this.armDeadline();
+      this.setOff();
     }
     // Ahead of the work that is already posted, so that nothing starts in a run that was cancelled or paused meanwhile.
     for (const message of inbox) this.receive(message);
@@ -192,6 +204,7 @@ export class Runner {
     const entry: Entry = Object.assign(event, { at: this.lastAt }, this.script && { clock: this.timers.now });
     const commands = apply(this.state, entry);
     this.tracer.observe(entry, commands);
+    this.repeats.observe(entry);
     this.committer.entries.push(entry);
     this.carryOut(commands);
     if (urgent || this.committer.reply || this.committer.questions.size > 0) this.flushSoon(0);
@@ -270,7 +283,14 @@ export class Runner {
     }
     if (!this.state.ended || !resultOf(this.state).resumable) return;
     this.record({ type: 'run-resumed', ...this.freshDeadline() });
-    this.armDeadline();
+    this.setOff();
+  }
+
+  /** The first nodes are posted but have not begun, so a run that lacks a connection ends without having done anything. */
+  private setOff(): void {
+    const { fault } = this.manifest;
+    if (fault === undefined) this.armDeadline();
+    else this.stop('failed', fault);
   }
 
   private stop(reason: StopReason, message: string): void {

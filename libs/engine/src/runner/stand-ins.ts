@@ -23,6 +23,16 @@ export class StandIns {
     return this.next(`mock ${name}`, own(this.script.mocks, name));
   }
 
+  isMocked(name: string): boolean {
+    return own(this.script.mocks, name) !== undefined;
+  }
+
+  /** Whether `mocks` or `live` names a node whose name starts so. */
+  namesAnyIn(prefix: string): boolean {
+    const { mocks = {}, live } = this.script;
+    return [...Object.keys(mocks), ...(Array.isArray(live) ? live : [])].some((name) => name.startsWith(prefix));
+  }
+
   nextAnswer(name: string): Json | undefined {
     return this.next<Json>(`answer ${name}`, own(this.script.answers, name));
   }

@@ -1,7 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { unescape } from 'node:querystring';
+import type { HttpConfig } from '@greenroom/connections';
 import { NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engine';
+import { LIMITS } from '@greenroom/workflow';
 import { Agent, type Dispatcher } from 'undici';
+import { abortable, firstCause } from '../connections/time-limit.js';
+import { configOf } from '../connections/use.js';
+import { AccessTokens } from './access-tokens.js';
+import { addressed, basic, signed } from './credentials.js';
 import { guardedConnector, type AllowedHosts } from './guard.js';
 import { firstOf } from './headers.js';
 import { ACCEPTED_ENCODINGS, readBody } from './read-body.js';
@@ -10,57 +16,86 @@ import { REDIRECT_STATUSES, redirected } from './redirect.js';
 const MAX_REDIRECTS = 10;
 const DEFAULT_HEADERS = { accept: '*/*', 'accept-encoding': ACCEPTED_ENCODINGS, 'user-agent': 'Greenroom' };
 
-/** The one way out to the network. The caller's signal is the only time limit on a response. */
+/** The one way out to the web. The caller's signal is the only time limit on a response. */
 export class HttpClient {
   private readonly closing = new AbortController();
-  private readonly agent: Agent;
+  private readonly guarded: Agent;
+  /** For the origins of connections. Its sockets are kept apart, so that no other request can reuse one. */
+  private readonly trusted: Agent;
+  private readonly tokens = new AccessTokens(async (request, signal) =>
+    responseOf(await dispatch(this.trusted, request, signal), request),
+  );
 
   constructor(allowHosts: AllowedHosts) {
     setMaxListeners(0, this.closing.signal);
-    const connect = guardedConnector(allowHosts, this.closing.signal);
-    this.agent = new Agent({ connect, headersTimeout: 0, bodyTimeout: 0 });
+    const agentFor = (hosts: AllowedHosts): Agent =>
+      new Agent({ connect: guardedConnector(hosts, this.closing.signal), headersTimeout: 0, bodyTimeout: 0 });
+    this.guarded = agentFor(allowHosts);
+    this.trusted = agentFor('any');
   }
 
   async send(first: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
-    let request = first;
+    let request = addressed(first);
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
-      const { statusCode: status, headers, body } = await this.dispatch(request, signal);
-      const location = firstOf(headers.location);
-      if (location === undefined || !REDIRECT_STATUSES.includes(status)) {
-        const bytes = await readBody(body, firstOf(headers['content-encoding']));
-        return { status, headers: { ...headers } as HttpResponse['headers'], body: bytes };
-      }
-      await body.dump();
-      request = redirected(request, status, location);
+      const response = await this.exchange(request, signal);
+      const location = firstOf(response.headers.location);
+      if (location === undefined || !REDIRECT_STATUSES.includes(response.statusCode))
+        return responseOf(response, request);
+      await response.body.dump();
+      request = redirected(request, response.statusCode, location);
     }
     throw new NodeError(`it redirects more than ${MAX_REDIRECTS} times`, { permanent: true });
   }
 
   async close(): Promise<void> {
-    await this.agent.destroy();
-    // The agent does not know the sockets that are still connecting.
+    await Promise.all([this.guarded.destroy(), this.trusted.destroy()]);
+    // An agent does not know the sockets that are still connecting.
     this.closing.abort();
   }
 
-  private async dispatch(
-    { method, url, headers, body }: HttpRequest,
-    signal: AbortSignal,
-  ): Promise<Dispatcher.ResponseData> {
-    const { origin, pathname, search, username, password } = new URL(url);
-    const login = (username || password) && Buffer.from(unescape(`${username}:${password}`)).toString('base64');
-    try {
-      return await this.agent.request({
-        origin,
-        path: pathname + search,
-        method,
-        headers: { ...DEFAULT_HEADERS, ...(login && { authorization: `Basic ${login}` }), ...headers },
-        body,
-        signal,
-      });
-    } catch (error) {
-      // When a name has several addresses and all fail, Node's error has no message of its own.
-      const { errors } = error as Partial<AggregateError>;
-      throw errors ? errors[0] : error;
+  private async exchange(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+    const { via } = request;
+    if (!via) return dispatch(this.guarded, request, signal);
+    const config = configOf<HttpConfig>(via.connection);
+    if (config.auth !== 'oauth2') return dispatch(this.trusted, signed(request, config), signal);
+
+    for (let refused: string | undefined; ;) {
+      const token = await abortable(this.tokens.get(config, refused), signal);
+      via.hide(token);
+      const response = await dispatch(this.trusted, signed(request, config, token), signal);
+      if (response.statusCode !== 401 || refused !== undefined) return response;
+      await response.body.dump();
+      refused = token;
     }
   }
+}
+
+async function dispatch(
+  agent: Agent,
+  { method, url, headers, body }: HttpRequest,
+  signal: AbortSignal,
+): Promise<Dispatcher.ResponseData> {
+  const { origin, pathname, search, username, password } = new URL(url);
+  const login = (username || password) && { authorization: basic(unescape(username), unescape(password)) };
+  try {
+    return await agent.request({
+      origin,
+      path: pathname + search,
+      method,
+      headers: { ...DEFAULT_HEADERS, ...login, ...headers },
+      body,
+      signal,
+    });
+  } catch (error) {
+    throw firstCause(error);
+  }
+}
+
+async function responseOf(
+  { statusCode: status, headers, body }: Dispatcher.ResponseData,
+  { isFile }: HttpRequest,
+): Promise<HttpResponse> {
+  const limit = status < 400 && isFile?.(firstOf(headers['content-type']) ?? '') ? LIMITS.fileBytes : LIMITS.valueBytes;
+  const bytes = await readBody(body, limit, firstOf(headers['content-encoding']));
+  return { status, headers: { ...headers } as HttpResponse['headers'], body: bytes };
 }

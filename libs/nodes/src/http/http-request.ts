@@ -1,10 +1,19 @@
-import { defineNode, NodeError } from '@greenroom/engine';
+import { isUtf8 } from 'node:buffer';
+import { isHttpUrl } from '@greenroom/connections';
+import { defineNode } from '@greenroom/engine';
 import { json, jsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
+import { rule } from '../config/fields.js';
+import { unlessLimited, within } from '../connections/time-limit.js';
+import { connectionField } from '../connections/use.js';
+import { fileField, fileNameField } from '../files/file.js';
 import { bodyEscape } from './body-escape.js';
-import { headersSchema } from './headers.js';
-import { isHttpUrl, requestOf } from './request.js';
-import { outputOf } from './response.js';
+import { withoutSentCredentials } from './credential-headers.js';
+import { isBinaryType, keepAsFile } from './download.js';
+import { firstOf, headersSchema } from './headers.js';
+import { isPath, requestOf } from './request.js';
+import { bodyOf, requireSuccess } from './response.js';
+import { multipartSchema, uploadOf } from './upload.js';
 import { urlEscape } from './url-escape.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 30;
@@ -12,7 +21,8 @@ const DEFAULT_TIMEOUT_SECONDS = 30;
 export const httpRequest = defineNode({
   type: 'http-request',
   description: [
-    'Calls a URL. A JSON response is parsed, any other is read as text, and none is `null`. ' +
+    'Calls a URL. A JSON response is parsed, a binary one is kept as a [file](files.md), any other is read as text, ' +
+      'and none is `null`. ' +
       `An attempt may take ${DEFAULT_TIMEOUT_SECONDS} s, or the \`timeoutSeconds\` of the node.`,
     'A status of 400 or more fails the node. `retry` waits at least as long as `Retry-After` says, and does not ' +
       'repeat a 4xx other than 408, 425 and 429. Every try sends the same `Idempotency-Key`, unless you set one.',
@@ -20,46 +30,75 @@ export const httpRequest = defineNode({
       'A value that starts the URL is its base, and one straight after the host may be a whole path. ' +
       'In a `body` written as JSON or form text, values are escaped for it.',
     'It follows up to 10 redirects, and takes no header that could be a credential to another origin. ' +
-      'On a server it reaches only public addresses and the hosts in `GREENROOM_ALLOW_HOSTS`.',
+      'On a server it reaches only public addresses, the hosts in `GREENROOM_ALLOW_HOSTS` and its own `connection`.',
   ].join('\n\n'),
   role: 'step',
   effect: 'outside',
   usesHttp: true,
-  config: z.strictObject({
-    url: z.string().refine(isHttpUrl, 'must be a URL that starts with http:// or https://').describe('http or https'),
-    method: z
-      .string()
-      .toUpperCase()
-      .pipe(z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']))
-      .optional()
-      .describe('`GET` by default, or `POST` if there is a body'),
-    headers: headersSchema.optional().describe('`null` leaves one out. A value with a line break fails the node'),
-    query: jsonObject
-      .optional()
-      .describe("Added to the URL's own. An array repeats the name, and `null` leaves it out"),
-    body: json
-      .optional()
-      .describe('A string is sent as it is. Other values go as JSON, or as a form if `Content-Type` says so'),
-    connection: z.string().optional().describe('A saved connection. None can be saved, so naming one fails the node'),
-  }),
+  connectionType: 'http',
+  config: z
+    .strictObject({
+      url: z
+        .string()
+        .refine((url) => isHttpUrl(url) || isPath(url), 'must be a URL that starts with http:// or https://')
+        .describe('http or https. With a `connection`, also a path such as `/contacts`, under its URL'),
+      method: z
+        .string()
+        .toUpperCase()
+        .pipe(z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']))
+        .optional()
+        .describe('`GET` by default, or `POST` if there is a body'),
+      headers: headersSchema.optional().describe('`null` leaves one out. A value with a line break fails the node'),
+      query: jsonObject
+        .optional()
+        .describe("Added to the URL's own. An array repeats the name, and `null` leaves it out"),
+      body: json
+        .optional()
+        .describe('A string is sent as it is. Other values go as JSON, or as a form if `Content-Type` says so'),
+      file: fileField.optional().describe('A [file](files.md) to send as the body'),
+      multipart: multipartSchema
+        .optional()
+        .describe('`{fields, files}`, each by name, to send as `multipart/form-data`. An array repeats the name'),
+      responseAs: z
+        .enum(['auto', 'text', 'file'])
+        .default('auto')
+        .describe('With `file`, the `body` of the output is a file whatever its type'),
+      fileName: fileNameField.optional().describe('For that file. By default as the server, or else the URL, names it'),
+      connection: connectionField('http').optional(),
+    })
+    .check(
+      rule(
+        ({ body, file, multipart }) => [body, file, multipart].filter((given) => given !== undefined).length < 2,
+        'must have at most one of body, file and multipart',
+      ),
+      rule(
+        ({ url, connection }) => typeof url !== 'string' || !isPath(url) || connection !== undefined,
+        'has a url that is only a path, which needs a connection; or start it with http:// or https://',
+      ),
+    ),
+  verbatim: ['connection'],
   escapes: { url: urlEscape, body: bodyEscape },
+  withoutCredentials: withoutSentCredentials,
   exampleOutput: { status: 200, headers: { 'content-type': 'application/json' }, body: { usd: 0.45 } },
-  async run({ config, io, signal, timeoutSeconds, idempotencyKey, now }) {
-    if (config.connection !== undefined) {
-      throw new NodeError(`no connection is named "${config.connection}"; put its credentials in headers`, {
-        permanent: true,
-      });
-    }
-    const request = requestOf(config, idempotencyKey);
+  async run(call) {
+    const { config, connection, hide } = call;
+    const { responseAs } = config;
+    const isFile = (type: string): boolean => responseAs === 'file' || (responseAs === 'auto' && isBinaryType(type));
+    const request = requestOf(config, call.idempotencyKey, await uploadOf(config, config.headers ?? {}, call));
     // Paths and queries often hold secrets, and errors travel further than traces.
-    const called = `${request.method} ${new URL(request.url).origin}`;
-    const limit = timeoutSeconds === undefined ? AbortSignal.timeout(DEFAULT_TIMEOUT_SECONDS * 1_000) : undefined;
-    const response = await io
-      .http(request, limit ? AbortSignal.any([signal, limit]) : signal)
-      .catch((error: unknown) => {
-        const cause = limit?.aborted ? `timed out after ${DEFAULT_TIMEOUT_SECONDS} s` : (error as Error).message;
-        throw new NodeError(`${called}: ${cause}`, error instanceof NodeError ? error.retry : {});
-      });
-    return { output: outputOf(response, called, now) };
+    const called = `${request.method} ${isPath(request.url) ? (config.connection ?? '') : new URL(request.url).origin}`;
+    const response = await within(unlessLimited(call, DEFAULT_TIMEOUT_SECONDS), call, called, ({ signal }) =>
+      call.io.http({ ...request, isFile, via: connection && { connection, hide } }, signal),
+    );
+    requireSuccess(response, called, call);
+
+    const { status, headers, body: bytes } = response;
+    const type = firstOf(headers['content-type']) ?? '';
+    const isBinary = type === '' ? !isUtf8(bytes) : isBinaryType(type);
+    const body =
+      responseAs === 'file' || (responseAs === 'auto' && isBinary && bytes.length > 0)
+        ? await keepAsFile(response, request.url, config.fileName, call)
+        : bodyOf(response, called, call, responseAs === 'text');
+    return { output: { status, headers, body } };
   },
 });

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
 import { NodeError } from '@greenroom/engine';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { MIB } from '@greenroom/workflow';
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
 
@@ -14,12 +14,16 @@ const DECODERS = new Map<string, Decoder>([
 export const ACCEPTED_ENCODINGS = [...DECODERS.keys()].join(', ');
 
 /** Reads and decompresses a body, and stops as soon as either form passes the limit. */
-export async function readBody(stream: AsyncIterable<Buffer>, encoding = 'identity'): Promise<Uint8Array> {
+export async function readBody(
+  stream: AsyncIterable<Buffer>,
+  limit: number,
+  encoding = 'identity',
+): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    if (size > LIMITS.valueBytes) throw tooLarge();
+    if (size > limit) throw tooLarge(limit);
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);
@@ -28,13 +32,15 @@ export async function readBody(stream: AsyncIterable<Buffer>, encoding = 'identi
   const decoder = DECODERS.get(encoding.toLowerCase());
   if (!decoder) throw new NodeError(`the response has the unknown encoding "${encoding}"`, { permanent: true });
   try {
-    return await decoder(bytes, { maxOutputLength: LIMITS.valueBytes });
+    return await decoder(bytes, { maxOutputLength: limit });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw code === 'ERR_BUFFER_TOO_LARGE' ? tooLarge() : new NodeError(`the response is not ${encoding}: ${message}`);
+    throw code === 'ERR_BUFFER_TOO_LARGE'
+      ? tooLarge(limit)
+      : new NodeError(`the response is not ${encoding}: ${message}`);
   }
 }
 
-function tooLarge(): NodeError {
-  return new NodeError(`the response is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`, { permanent: true });
+function tooLarge(limit: number): NodeError {
+  return new NodeError(`the response is larger than the limit of ${limit / MIB} MiB`, { permanent: true });
 }

@@ -1,4 +1,6 @@
 import { NodeError, type HttpRequest } from '@greenroom/engine';
+import { configOf } from '../connections/use.js';
+import { withoutKey } from './credentials.js';
 
 export const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
@@ -11,7 +13,7 @@ export function redirected(request: HttpRequest, status: number, location: strin
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new NodeError('it redirects to something other than an http or https URL', { permanent: true });
   }
-  const { method } = request;
+  const { method, via } = request;
   const becomesGet = status === 303 ? method !== 'HEAD' : status < 303 && method === 'POST';
   const sameOrigin = url.origin === new URL(request.url).origin;
   const headers = Object.fromEntries(
@@ -19,5 +21,12 @@ export function redirected(request: HttpRequest, status: number, location: strin
       ([name]) => (sameOrigin || HARMLESS.test(name)) && !(becomesGet && name.startsWith('content-')),
     ),
   );
-  return becomesGet ? { method: 'GET', url: url.href, headers } : { ...request, url: url.href, headers };
+  // Once it has left the connection's origin it never gets the credential back, even if it is sent there again.
+  const next = {
+    ...request,
+    url: via ? withoutKey(url.href, configOf(via.connection)) : url.href,
+    headers,
+    via: sameOrigin ? via : undefined,
+  };
+  return becomesGet ? { ...next, method: 'GET', body: undefined } : next;
 }

@@ -1,6 +1,7 @@
 import { NodeError, type HttpRequest } from '@greenroom/engine';
 import { decode, encode, isObject, urlencode, type Json, type JsonObject } from '@greenroom/workflow';
 import { isFormType } from './headers.js';
+import type { Upload } from './upload.js';
 
 export interface RequestConfig {
   readonly url: string;
@@ -10,26 +11,31 @@ export interface RequestConfig {
   readonly body?: Json;
 }
 
-export function isHttpUrl(text: string): boolean {
-  return /^\s*https?:\/\//i.test(text) && URL.canParse(text);
+/** Stands for a connection's URL while a path is parsed, which resolves any `..` short of it. */
+const ROOT = 'http://connection.invalid';
+
+export function isPath(url: string): boolean {
+  return url.startsWith('/');
 }
 
-export function requestOf(config: RequestConfig, idempotencyKey: string): HttpRequest {
-  const { query = {}, body, method = body === undefined ? 'GET' : 'POST' } = config;
-  const url = new URL(config.url);
-  url.search = [url.search.slice(1), formOf(query)].filter(Boolean).join('&');
+export function requestOf(config: RequestConfig, idempotencyKey: string, upload?: Upload): HttpRequest {
+  const { query = {}, body, method = body === undefined && !upload ? 'GET' : 'POST' } = config;
+  const parsed = new URL(isPath(config.url) ? ROOT + config.url : config.url);
+  parsed.search = [parsed.search.slice(1), formOf(query)].filter(Boolean).join('&');
+  const url = isPath(config.url) ? parsed.pathname + parsed.search : parsed.href;
   const headers: Record<string, string> = { 'idempotency-key': idempotencyKey, ...config.headers };
-  if (body === undefined) return { method, url: url.href, headers };
+  if (upload) return { method, url, headers: { ...headers, 'content-type': upload.type }, body: upload.body };
+  if (body === undefined) return { method, url, headers };
 
   const type = (headers['content-type'] ??= typeOf(body));
-  if (typeof body === 'string') return { method, url: url.href, headers, body };
-  if (!isFormType(type)) return { method, url: url.href, headers, body: encode(body) };
+  if (typeof body === 'string') return { method, url, headers, body };
+  if (!isFormType(type)) return { method, url, headers, body: encode(body) };
   if (!isObject(body)) throw new NodeError('a form body must be an object or text', { permanent: true });
-  return { method, url: url.href, headers, body: formOf(body) };
+  return { method, url, headers, body: formOf(body) };
 }
 
 /** An array repeats its name, and `null` is left out. */
-function formOf(fields: JsonObject): string {
+export function formOf(fields: JsonObject): string {
   return Object.entries(fields)
     .flatMap(([name, given]) =>
       [given].flat().flatMap((value) => (value === null ? [] : `${urlencode(name)}=${urlencode(value)}`)),

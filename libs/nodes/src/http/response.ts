@@ -1,31 +1,48 @@
-import { NodeError, type HttpResponse } from '@greenroom/engine';
-import { decode, type Json, type JsonObject } from '@greenroom/workflow';
+import { NodeError, type HttpResponse, type NodeCall } from '@greenroom/engine';
+import { decode, type Json } from '@greenroom/workflow';
+import { charsetOf } from '../files/decode-text.js';
 import { firstOf, isJsonType } from './headers.js';
 
 /** The client errors that may pass: Request Timeout, Too Early and Too Many Requests. */
 const PASSING = [408, 425, 429];
-const EXCERPT_BYTES = 300;
+const EXCERPT_LENGTH = 300;
+
+export function isPermanent(status: number): boolean {
+  return status < 500 && !PASSING.includes(status);
+}
 
 /** Throws for a status of 400 or more. `called` names the request in messages. */
-export function outputOf(response: HttpResponse, called: string, now: number): JsonObject {
-  const { status, headers, body } = response;
-  if (status < 400) return { status, headers, body: bodyOf(response, called) };
-  const excerpt = new TextDecoder().decode(body.subarray(0, EXCERPT_BYTES)).replace(/\s+/g, ' ').trim();
+export function requireSuccess({ status, headers, body }: HttpResponse, called: string, { now, mask }: NodeCall): void {
+  if (status < 400) return;
+  const excerpt = excerptOf(new TextDecoder().decode(body), mask);
   throw new NodeError(`${called} answered ${status}${excerpt && `: ${excerpt}`}`, {
-    permanent: status < 500 && !PASSING.includes(status),
+    permanent: isPermanent(status),
     afterMs: delayOf(firstOf(headers['retry-after']) ?? '', now),
   });
 }
 
-function bodyOf({ status, headers, body }: HttpResponse, called: string): Json {
+export function bodyOf(
+  { status, headers, body }: HttpResponse,
+  called: string,
+  { mask }: NodeCall,
+  asText: boolean,
+): Json {
   const type = firstOf(headers['content-type']) ?? '';
-  if (body.length === 0 && !type.startsWith('text/')) return null;
+  if (body.length === 0 && !type.startsWith('text/') && !asText) return null;
+  let text: string | undefined;
   try {
-    const text = new TextDecoder(/;\s*charset="?([\w-]+)/i.exec(type)?.[1]).decode(body);
-    return isJsonType(type) ? decode(text) : text;
+    const decoder = new TextDecoder(charsetOf(type));
+    text = decoder.decode(body, { stream: true }) + decoder.decode();
+    return isJsonType(type) && !asText ? decode(text) : text;
   } catch (error) {
-    throw new NodeError(`${called} answered ${status} with a body that is not ${type}: ${(error as Error).message}`);
+    // The parser's own message quotes a few characters, which could be part of a secret.
+    const cause = text === undefined ? (error as Error).message : excerptOf(text, mask);
+    throw new NodeError(`${called} answered ${status} with a body that is not ${type}: ${cause}`);
   }
+}
+
+function excerptOf(text: string, mask: NodeCall['mask']): string {
+  return mask(text).slice(0, EXCERPT_LENGTH).replace(/\s+/g, ' ').trim();
 }
 
 /** `Retry-After` is a number of seconds or a date. */

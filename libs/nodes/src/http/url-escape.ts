@@ -14,7 +14,7 @@ export function urlEscape(): Escape {
   const pass = (text: string): string => {
     if (place === 'origin') start += text;
     if (/[?#]/.test(text)) place = 'query';
-    else if (place === 'origin' && /^\s*[^/]*\/\/[^/]*\/|\\/.test(start)) place = 'path';
+    else if (place === 'origin' && /^\s*[^/]*\/\/[^/]*\/|^\/|\\/.test(start)) place = 'path';
     // Three characters are enough to tell a dot segment.
     segment = (text.includes('/') ? text.slice(text.lastIndexOf('/') + 1) : segment + text).slice(0, 3);
     return text;

@@ -1,7 +1,7 @@
 import { Runner, type RunKind } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
 import { CONFIG, Peers } from '@greenroom/platform';
-import { Files, Packer, Programs, readJournal, Unpacker, type StoredJob } from '@greenroom/runs';
+import { Connections, Files, Packer, Programs, readJournal, Unpacker, type StoredJob } from '@greenroom/runs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ExecutorConfig } from '../executor.config.js';
 import { TracePublisher } from '../tracing/trace-publisher.service.js';
@@ -17,6 +17,7 @@ export class RunLoader implements OnApplicationShutdown {
     private readonly peers: Peers,
     private readonly programs: Programs,
     private readonly files: Files,
+    private readonly connections: Connections,
     private readonly publisher: TracePublisher,
     @Inject(CONFIG) config: ExecutorConfig,
   ) {
@@ -37,7 +38,12 @@ export class RunLoader implements OnApplicationShutdown {
       {
         catalog,
         journal,
-        io: { ...this.io, saveFile: (file, bytes) => lease.persist(() => this.files.save(id, file, bytes)) },
+        connections: (names) => lease.persist(() => this.connections.open(names, kind as RunKind)),
+        io: {
+          ...this.io,
+          saveFile: (file, bytes) => lease.persist(() => this.files.save(id, file, bytes)),
+          readFile: (fileId) => lease.persist(() => this.files.read(fileId)),
+        },
       },
       { entries, inbox: messagesOf(inbox), retrace },
     );

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { ConnectionsController } from './connections.controller.js';
 
-@Module({})
+@Module({ controllers: [ConnectionsController] })
 export class ConnectionsModule {}

@@ -23,10 +23,19 @@ export class Initial1798700000000 implements MigrationInterface {
         created_at timestamptz not null default now(),
         primary key (workflow_id, version)
       );
+
+      create table registry.connections (
+        id uuid primary key,
+        name text not null unique,
+        shown_json text not null,
+        sealed bytea not null,
+        created_at timestamptz not null default now(),
+        updated_at timestamptz not null default now()
+      );
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('drop table registry.versions, registry.workflows');
+    await runner.query('drop table registry.connections, registry.versions, registry.workflows');
   }
 }

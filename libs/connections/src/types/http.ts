@@ -1,0 +1,87 @@
+import { own } from '@greenroom/workflow';
+import { z } from 'zod';
+import { defineConnectionType, line, MAX_SECRET_LENGTH } from '../connection-type.js';
+
+/** Some APIs take their key as the user name of basic authentication. */
+const KEY_LIKE = /^[\w.-]{20,}$/;
+
+export function isHttpUrl(text: string): boolean {
+  return /^\s*https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+// A URL is shown to whoever reads the connection, so it must hold no credential.
+const endpoint = line
+  .refine(isHttpUrl, { error: 'must be a URL that starts with http:// or https://', abort: true })
+  .refine((url) => !new URL(url).username && !new URL(url).password, 'must hold no user name or password');
+const url = endpoint.refine((text) => !/[?#]/.test(text), 'must have no query; for a key there, use auth: query');
+const headerValue = z
+  .string()
+  .max(MAX_SECRET_LENGTH)
+  .regex(/^[!-~]([ -~]*[!-~])?$/, 'must be printable ASCII, with no space at either end');
+
+const SECRET_KEYS = {
+  none: [],
+  bearer: ['token'],
+  basic: ['username', 'password'],
+  header: ['value'],
+  query: ['value'],
+  oauth2: ['clientSecret'],
+};
+
+const schema = z.discriminatedUnion(
+  'auth',
+  [
+    z.strictObject({ url, auth: z.literal('none') }),
+    z.strictObject({ url, auth: z.literal('bearer'), token: headerValue }),
+    z.strictObject({
+      url,
+      auth: z.literal('basic'),
+      username: line.regex(/^[^:]*$/, 'must hold no colon'),
+      password: line.default(''),
+    }),
+    z.strictObject({
+      url,
+      auth: z.literal('header'),
+      name: line.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'must be the name of a header'),
+      value: headerValue,
+    }),
+    z.strictObject({ url, auth: z.literal('query'), name: line.min(1), value: line.min(1) }),
+    z.strictObject({
+      url,
+      auth: z.literal('oauth2'),
+      tokenUrl: endpoint,
+      clientId: line.min(1),
+      clientSecret: line.min(1),
+      clientAuth: z.enum(['basic', 'body']).default('basic'),
+      scope: line.optional(),
+      audience: line.optional(),
+    }),
+  ],
+  { error: `must be one of ${Object.keys(SECRET_KEYS).join(', ')}` },
+);
+
+export type HttpConfig = z.output<typeof schema>;
+
+export const http = defineConnectionType({
+  schema,
+  secretKeys: ({ auth }) => (typeof auth === 'string' && own<string[]>(SECRET_KEYS, auth)) || [],
+  secrets(config) {
+    switch (config.auth) {
+      case 'none':
+        return [];
+      case 'bearer':
+        return [config.token];
+      case 'basic': {
+        const { username, password } = config;
+        return [`${username}:${password}`, password, ...(KEY_LIKE.test(username) ? [username] : [])];
+      }
+      case 'header':
+      case 'query':
+        // Of `Token abc`, a server may repeat only the second word.
+        return [config.value, config.value.replace(/^\w+ /, '')];
+      case 'oauth2':
+        return [config.clientSecret, `${config.clientId}:${config.clientSecret}`];
+    }
+  },
+  destination: (config) => [new URL(config.url).origin, config.auth === 'oauth2' && new URL(config.tokenUrl).href],
+});

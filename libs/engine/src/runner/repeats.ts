@@ -1,0 +1,44 @@
+import type { Entry } from '../machine/entry.js';
+import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
+import type { Attempt } from './attempt.js';
+import { messageOf, NodeError, type NodeCatalog } from './node-definition.js';
+
+/** Keeps an effect that can carry no idempotency key from happening twice, unless an operator resumes the run. */
+export class Repeats {
+  /** Loops and sub-workflows, which a retry would run from their start, with such a node that has begun inside each. */
+  private readonly spent = new WeakMap<Task, string>();
+
+  constructor(
+    private readonly run: RunState,
+    private readonly catalog: NodeCatalog,
+  ) {}
+
+  /** Call for each entry, replayed ones too. */
+  observe(entry: Entry): void {
+    const task = entry.type === 'effect-started' && this.run.live.get(entry.task);
+    if (!task || this.isRepeatable(task)) return;
+    for (let { owner } = task.frame; owner; owner = owner.frame.owner) this.spent.set(owner, nodeNameOf(task.key));
+  }
+
+  /** Throws if an earlier worker died with the task's effect in flight. */
+  refuseSecondStart(task: Task): void {
+    if (task.effectStarted && !this.isRepeatable(task)) throw outcomeUnknown('its worker was lost while it ran');
+  }
+
+  /** The error that an attempt fails with: a permanent one, if a retry could repeat an effect. */
+  judge({ task, inDoubt }: Attempt, error: unknown): unknown {
+    if (inDoubt && !this.isRepeatable(task)) return outcomeUnknown(messageOf(error));
+    const inner = task.step.node.retry && this.spent.get(task);
+    if (!inner) return error;
+    return new NodeError(`${messageOf(error)} (not retried, since that could repeat ${inner})`, { permanent: true });
+  }
+
+  private isRepeatable({ step: { node } }: Task): boolean {
+    return this.catalog.get(node.type)?.isRepeatable?.(node.config ?? {}) ?? true;
+  }
+}
+
+function outcomeUnknown(cause: string): NodeError {
+  const advice = 'Check whether it took effect; resuming the run does it again';
+  return new NodeError(`outcome unknown: ${cause}. ${advice}`, { permanent: true });
+}

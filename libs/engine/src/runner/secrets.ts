@@ -1,0 +1,85 @@
+import { isUtf8 } from 'node:buffer';
+import { isNumber, type Json } from '@greenroom/workflow';
+import { base64Cores, encodingsOf, patternOf } from './secret-patterns.js';
+
+export const MASK = '[secret]';
+
+/** A shorter secret turns up in ordinary data by chance, so it is masked only where it is a word of its own. */
+const DISTINCTIVE = 8;
+/** A shorter one is a placeholder, such as the `X` that some APIs want for a password. */
+const SHORTEST = 4;
+
+/** Masks known secrets in what a remote side says. Each method gives back the very value if it holds none. */
+export class Secrets {
+  private readonly known = new Set<string>();
+  private pattern: RegExp | undefined;
+
+  constructor(secrets: readonly string[] = []) {
+    for (const secret of secrets) this.add(secret);
+  }
+
+  get isEmpty(): boolean {
+    return this.known.size === 0;
+  }
+
+  readonly add = (secret: string): void => {
+    if (secret.length < SHORTEST || this.known.has(secret)) return;
+    this.known.add(secret);
+    this.pattern = undefined;
+  };
+
+  readonly maskText = (text: string): string => {
+    if (this.isEmpty) return text;
+    this.pattern ??= this.compile();
+    return text.replace(this.pattern, MASK);
+  };
+
+  mask(value: Json): Json {
+    if (typeof value === 'string') return this.maskText(value);
+    if (isNumber(value)) return String(value).length >= DISTINCTIVE && this.known.has(String(value)) ? MASK : value;
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) {
+      const masked = value.map((part) => this.mask(part));
+      return masked.every((part, at) => part === value[at]) ? value : masked;
+    }
+    const entries = Object.entries(value);
+    const masked = entries.map(([key, part]) => [this.maskText(key), this.mask(part)] as const);
+    const isSame = masked.every(([key, part], at) => key === entries[at]?.[0] && part === entries[at][1]);
+    return isSame ? value : Object.fromEntries(masked);
+  }
+
+  /** A binary file keeps its length, so that the offsets in it still hold. */
+  maskBytes(bytes: Uint8Array): Uint8Array {
+    if (this.isEmpty) return bytes;
+    const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    if (isUtf8(view)) {
+      const text = view.toString();
+      const masked = this.maskText(text);
+      return masked === text ? bytes : Buffer.from(masked);
+    }
+    let copy: Buffer | undefined;
+    for (const form of [...this.known].filter(isDistinctive).flatMap(formsOf)) {
+      for (let at = view.indexOf(form); at >= 0; at = view.indexOf(form, at + 1)) {
+        (copy ??= Buffer.from(view)).fill('*', at, at + Buffer.byteLength(form));
+      }
+    }
+    return copy ?? bytes;
+  }
+
+  /** The longest first, so that a secret that starts with another is masked whole. */
+  private compile(): RegExp {
+    const patterns = [...this.known]
+      .flatMap((secret) => formsOf(secret).map((form) => ({ form, anywhere: isDistinctive(secret) })))
+      .sort((a, b) => b.form.length - a.form.length)
+      .map(({ form, anywhere }) => (anywhere ? patternOf(form) : `(?<![A-Za-z0-9])${patternOf(form)}(?![A-Za-z0-9])`));
+    return new RegExp(patterns.join('|'), 'g');
+  }
+}
+
+function isDistinctive(secret: string): boolean {
+  return secret.length >= DISTINCTIVE;
+}
+
+function formsOf(secret: string): string[] {
+  return [...new Set([...encodingsOf(secret), ...(isDistinctive(secret) ? base64Cores(secret) : [])])];
+}

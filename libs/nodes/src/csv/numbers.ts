@@ -1,0 +1,32 @@
+import { narrowInteger, preview } from '@greenroom/workflow';
+import { refusalAt } from './records.js';
+
+export type DecimalMark = '.' | ',';
+
+const FORMS = {
+  '.': /^[+-]?(\d+|[1-9]\d{0,2}([,' \u00a0\u202f]\d{3})+)?(\.\d+)?(e[+-]?\d+)?$/i,
+  ',': /^[+-]?(\d+|[1-9]\d{0,2}([.' \u00a0\u202f]\d{3})+)?(,\d+)?(e[+-]?\d+)?$/i,
+};
+
+/** Reads a cell as a number. Unless the mark is given, one that reads differently under the two marks is refused. */
+export function numberIn(
+  cell: string,
+  column: string,
+  line: number,
+  decimal: DecimalMark | undefined,
+): number | bigint | null {
+  const text = cell.trim().replace('\u2212', '-');
+  if (text === '') return null;
+  const marks = decimal ? [decimal] : (['.', ','] as const);
+  const [value, other = value] = marks.flatMap((mark) => readWith(mark, text) ?? []);
+  if (value !== undefined && value === other) return value;
+  const cause = value === undefined ? 'is not a number' : `could be ${String(value)} or ${String(other)}; set decimal`;
+  throw refusalAt(line, `has ${preview(cell, 60)} under "${column}", which ${cause}`);
+}
+
+function readWith(mark: DecimalMark, text: string): number | bigint | undefined {
+  if (text.length > 1_000 || !FORMS[mark].test(text)) return undefined;
+  const plain = text.replace(/[^\de+-]/gi, (character) => (character === mark ? '.' : ''));
+  if (/^[+-]?\d+$/.test(plain)) return narrowInteger(BigInt(plain));
+  return Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}

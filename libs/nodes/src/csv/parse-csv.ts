@@ -1,0 +1,92 @@
+import { NodeError } from '@greenroom/engine';
+import { LIMITS, MIB, sizeOf, type JsonObject } from '@greenroom/workflow';
+import { layoutOf } from './layout.js';
+import { numberIn, type DecimalMark } from './numbers.js';
+import { isBlank, recordsOf, refusalAt, type CsvRecord } from './records.js';
+
+export interface CsvOptions {
+  readonly delimiter?: string;
+  /** How many lines come before the table. Once it is given, no line is taken for a title. */
+  readonly skipLines?: number;
+  /** The names of the columns, for a file that has no header. */
+  readonly columns?: readonly string[];
+  /** The columns whose cells are numbers. All others are text. */
+  readonly numbers?: readonly string[];
+  readonly decimal?: DecimalMark;
+  readonly signal?: AbortSignal;
+}
+
+export interface CsvTable {
+  readonly columns: string[];
+  readonly rows: JsonObject[];
+  /** The lines above the header that were taken for a title. */
+  readonly titleLines: number[];
+}
+
+/** Reads CSV as spreadsheets and people save it. What it cannot be sure of it refuses, with the line and the cause. */
+export async function parseCsv(whole: string, options: CsvOptions = {}): Promise<CsvTable> {
+  if (whole.includes('\0'))
+    throw new NodeError('it is binary, or UTF-16 with no byte order mark; set encoding', { permanent: true });
+  const { text, firstLine, declared } = afterPreamble(whole, options.skipLines ?? 0);
+  const { delimiter, titles, first } = await layoutOf(text, firstLine, options.delimiter ?? declared);
+  const hasTitles = options.skipLines === undefined && !options.columns;
+  const titleLines = hasTitles ? titles.map(({ line }) => line) : [];
+  const trim =
+    delimiter !== '\t' && (first?.cells.length ?? 0) > 1 && first?.cells.slice(1).every((cell) => cell.startsWith(' '));
+
+  let columns = options.columns && [...options.columns];
+  const rows: JsonObject[] = [];
+  let size = 0;
+  for await (const record of recordsOf(text, { delimiter, trim }, firstLine)) {
+    options.signal?.throwIfAborted();
+    if (titleLines.includes(record.line)) continue;
+    if (!columns) {
+      columns = headerOf(record);
+      continue;
+    }
+    const row = rowOf(record, columns, options);
+    size += sizeOf(row);
+    if (size > LIMITS.valueBytes)
+      throw refusalAt(record.line, `takes the rows past the limit of ${LIMITS.valueBytes / MIB} MiB`);
+    rows.push(row);
+  }
+
+  const unknown = options.numbers?.find((name) => columns && !columns.includes(name));
+  if (unknown !== undefined)
+    throw new NodeError(`it has no column "${unknown}", only ${columns?.join(', ') ?? ''}`, { permanent: true });
+  return { columns: columns ?? [], rows, titleLines };
+}
+
+/** Excel names the delimiter in a first line such as `sep=;`. */
+function afterPreamble(whole: string, skipLines: number): { text: string; firstLine: number; declared?: string } {
+  const [, declared] = /^"?sep=(.)"?[,;\t]*(?:\r|\n|$)/i.exec(whole) ?? [];
+  const skipped = Math.max(skipLines, declared === undefined ? 0 : 1);
+  const lineEnd = /\r\n?|\n|$/g;
+  for (let line = 0; line < skipped; line += 1) lineEnd.test(whole);
+  return { text: whole.slice(lineEnd.lastIndex), firstLine: skipped + 1, declared };
+}
+
+function headerOf({ line, cells }: CsvRecord): string[] {
+  const named = cells.slice(0, cells.findLastIndex((cell) => !isBlank(cell)) + 1);
+  const names = named.map((cell, at) => cell.trim() || `column${at + 1}`);
+  const seen = new Set<string>();
+  const repeated = names.find((name) => seen.size === seen.add(name).size);
+  if (repeated !== undefined) throw refusalAt(line, `names two columns "${repeated}"; set columns and skipLines`);
+  return names;
+}
+
+function rowOf({ line, cells }: CsvRecord, columns: readonly string[], { numbers, decimal }: CsvOptions): JsonObject {
+  if (cells.length < columns.length || !cells.slice(columns.length).every(isBlank)) {
+    const advice = 'a cell that holds the delimiter needs quotes, and lines above the header need skipLines';
+    throw refusalAt(
+      line,
+      `has ${cells.length} cell${cells.length > 1 ? 's' : ''} for ${columns.length} column${columns.length > 1 ? 's' : ''}; ${advice}`,
+    );
+  }
+  return Object.fromEntries(
+    columns.map((name, at) => {
+      const cell = cells[at] ?? '';
+      return [name, numbers?.includes(name) ? numberIn(cell, name, line, decimal) : cell];
+    }),
+  );
+}

@@ -1,0 +1,62 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { NodeError } from '@greenroom/engine';
+import { CsvError, parse } from 'csv-parse';
+
+const CHUNK_BYTES = 32 * 1024;
+
+export interface CsvRecord {
+  /** Where it starts, counted from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+export function refusalAt(line: number, cause: string): NodeError {
+  return new NodeError(`line ${line} ${cause}`, { permanent: true });
+}
+
+export function isBlank(cell: string): boolean {
+  return cell.trim() === '';
+}
+
+export interface Dialect {
+  readonly delimiter: string;
+  /** Spaces around a delimiter are layout, as in `name, age`. */
+  readonly trim?: boolean;
+}
+
+/** The records that are not blank. It lets other work run between chunks, since a large file takes seconds. */
+export async function* recordsOf(
+  text: string,
+  { delimiter, trim }: Dialect,
+  firstLine: number,
+): AsyncGenerator<CsvRecord> {
+  const parsed: CsvRecord[] = [];
+  let line = firstLine;
+  const parser = parse({
+    delimiter,
+    trim,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    // A quote inside a cell, as in 5" disk, is text.
+    relax_quotes: true,
+    on_record(cells: string[]) {
+      if (!cells.every(isBlank)) parsed.push({ line, cells });
+      line += cells.reduce((lines, cell) => lines + (cell.match(/\r\n?|\n/g)?.length ?? 0), 1);
+      return undefined;
+    },
+  });
+  parser.on('error', () => undefined);
+
+  const bytes = Buffer.from(text);
+  for (let start = 0; start < bytes.length; start += CHUNK_BYTES) {
+    const chunk = bytes.subarray(start, start + CHUNK_BYTES);
+    const error = await new Promise<unknown>((done) =>
+      start + CHUNK_BYTES < bytes.length ? parser.write(chunk, done) : parser.end(chunk, done as () => void),
+    );
+    yield* parsed.splice(0);
+    if (error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED')
+      throw refusalAt(line, 'opens a quote that is never closed');
+    if (error) throw refusalAt(line, 'has text after a closing quote');
+    await nextTurn();
+  }
+}

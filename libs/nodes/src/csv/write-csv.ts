@@ -1,0 +1,52 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { defineNode } from '@greenroom/engine';
+import { z } from 'zod';
+import { EXAMPLE_FILE_ID, fileNameField } from '../files/file.js';
+import { cellsOf, tableFields } from '../files/table.js';
+import { delimiterSchema } from './read-csv.js';
+
+const ROWS_PER_TURN = 2_000;
+/** What a spreadsheet takes for the start of a formula, in full width too. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+const NEGATIVE_NUMBER = /^-\d[\d.,]*(e[+-]?\d+)?$/i;
+
+export const writeCsv = defineNode({
+  type: 'write-csv',
+  description:
+    'Stores rows as a CSV file in UTF-8. `null` is an empty cell, and an object is JSON. A cell that a spreadsheet ' +
+    "would run as a formula gets a `'` before it; a negative number does not, even as text.",
+  role: 'step',
+  effect: 'inside',
+  config: z.strictObject({
+    name: fileNameField,
+    ...tableFields,
+    delimiter: delimiterSchema.default(',').describe('One character'),
+    bom: z.boolean().default(false).describe('Starts with a byte order mark, which Excel needs to show accents'),
+    escapeFormulas: z.boolean().default(true).describe('Turn it off only for a file that no spreadsheet will open'),
+  }),
+  exampleOutput: { name: 'orders.csv', size: 1204, mediaType: 'text/csv', id: EXAMPLE_FILE_ID },
+  async run(call) {
+    const { name, delimiter, bom, escapeFormulas } = call.config;
+    const { stringify } = await import('csv-stringify/sync');
+    const { header, body } = cellsOf(call.config);
+    const records = header ? [header, ...body] : body;
+    const parts = bom ? ['\uFEFF'] : [];
+    for (let start = 0; start < records.length; start += ROWS_PER_TURN) {
+      const batch = records.slice(start, start + ROWS_PER_TURN);
+      parts.push(
+        stringify(escapeFormulas ? batch.map((cells) => cells.map(defused)) : batch, {
+          delimiter,
+          record_delimiter: 'windows',
+          // A spreadsheet splits at the delimiter of its own locale, which could start a new cell with a formula.
+          quoted_match: /[,;\t|\r\n]|^\s|\s$/,
+        }),
+      );
+      await nextTurn();
+    }
+    return { output: await call.saveFile(name, 'text/csv', Buffer.from(parts.join(''))) };
+  },
+});
+
+function defused(cell: string): string {
+  return FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell) ? `'${cell}` : cell;
+}

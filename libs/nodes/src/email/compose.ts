@@ -1,0 +1,43 @@
+import { mailboxOf, type Mailbox } from '@greenroom/connections';
+import { NodeError, type Mail } from '@greenroom/engine';
+import MailComposer from 'nodemailer/lib/mail-composer';
+
+export interface Message {
+  readonly id: string;
+  readonly envelope: { readonly from: string | false; readonly to: string[] };
+  readonly bytes: Buffer;
+}
+
+/** Every try of a node gives the same `Message-ID`, by which many mailboxes drop a repeat. */
+export async function compose(mail: Mail, defaultSender: string | undefined): Promise<Message> {
+  const from = mailboxOf(mail.from ?? defaultSender ?? '');
+  if (!from) throw new NodeError('there is no sender; set from, on the node or on the connection', { permanent: true });
+  const message = new MailComposer({
+    from,
+    to: mailboxesOf(mail.to),
+    cc: mailboxesOf(mail.cc),
+    bcc: mailboxesOf(mail.bcc),
+    replyTo: mailboxesOf(mail.replyTo),
+    messageId: `<${mail.key}@${from.address.slice(from.address.indexOf('@') + 1)}>`,
+    inReplyTo: mail.inReplyTo,
+    references: mail.inReplyTo,
+    subject: mail.subject,
+    text: mail.text,
+    html: mail.html,
+    attachments: mail.attachments.map(({ name, mediaType, bytes }) => ({
+      filename: name,
+      contentType: mediaType,
+      content: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+    })),
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  }).compile();
+  const envelope = message.getEnvelope();
+  if (envelope.to.length === 0) throw new NodeError('there is no recipient', { permanent: true });
+  return { id: message.messageId(), envelope, bytes: await message.build() };
+}
+
+/** As objects, which the library does not parse again. */
+function mailboxesOf(texts: readonly string[] = []): Mailbox[] {
+  return texts.flatMap((text) => mailboxOf(text) ?? []);
+}

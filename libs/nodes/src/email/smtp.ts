@@ -1,0 +1,70 @@
+import { Readable } from 'node:stream';
+import { promisify } from 'node:util';
+import type { SmtpConfig } from '@greenroom/connections';
+import { NodeError, type Caller, type Mail, type MailReceipt } from '@greenroom/engine';
+import SmtpConnection from 'nodemailer/lib/smtp-connection';
+import { abortable } from '../connections/time-limit.js';
+import type { Probe } from '../connections/try-connection.js';
+import { configOf } from '../connections/use.js';
+import { compose } from './compose.js';
+
+export async function sendMail(mail: Mail, { signal, setInDoubt }: Caller): Promise<MailReceipt> {
+  const config = configOf<SmtpConfig>(mail.connection);
+  const { id, envelope, bytes } = await compose(mail, config.from);
+  // The library reads this only once the server has taken the envelope. Until then, nothing can have been sent.
+  function* content(): Generator<Buffer> {
+    setInDoubt(true);
+    yield bytes;
+  }
+  try {
+    const { accepted, rejected, serverMessageId } = await signedIn(config, signal, (server) =>
+      promisify(server.send.bind(server))({ ...envelope, size: bytes.length }, Readable.from(content())),
+    );
+    return { messageId: serverMessageId ?? id, accepted, rejected };
+  } catch (error) {
+    const { responseCode = 0, message } = error as Error & { responseCode?: number };
+    if (responseCode < 400) throw error;
+    setInDoubt(false);
+    throw new NodeError(message, { permanent: responseCode >= 500 });
+  }
+}
+
+export const probe: Probe = (connection, { signal }) => {
+  const config = configOf<SmtpConfig>(connection);
+  const found = config.username === undefined ? 'connected, with no sign-in' : `signed in as ${config.username}`;
+  return signedIn(config, signal, () => Promise.resolve(found));
+};
+
+async function signedIn<Result>(
+  { host, port, tls, ca, username, password }: SmtpConfig,
+  signal: AbortSignal,
+  use: (server: SmtpConnection) => Promise<Result>,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const server = new SmtpConnection({
+    host,
+    port,
+    secure: tls === 'implicit',
+    requireTLS: tls === 'starttls',
+    ignoreTLS: tls === 'none',
+    tls: { ca },
+    allowInternalNetworkInterfaces: true,
+    // An aborted message must not go on being sent.
+    socketCloseTimeout: 0,
+  });
+  const broken = new Promise<never>((_resolve, reject) => {
+    server.on('error', reject).on('end', () => setImmediate(reject, new Error('the server closed the connection')));
+  });
+  async function talk(): Promise<Result> {
+    await promisify(server.connect.bind(server))();
+    if (username !== undefined) await promisify(server.login.bind(server))({ user: username, pass: password });
+    const result = await use(server);
+    server.quit();
+    return result;
+  }
+  try {
+    return await abortable(Promise.race([talk(), broken]), signal);
+  } finally {
+    server.close();
+  }
+}

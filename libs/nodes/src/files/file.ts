@@ -1,0 +1,94 @@
+import { extname } from 'node:path';
+import { NodeError, type NodeCall, type StoredFile } from '@greenroom/engine';
+import { forwardIssues, isObject, json, LIMITS, MIB, parseShape, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+
+export const EXAMPLE_FILE_ID = '9f2c41d07be3a6581c0d4e7f2a9b3c65';
+
+export const fileNameSchema = z
+  .string()
+  .min(1)
+  .max(255)
+  .refine((name) => !/[/\\]|^\.\.?$/.test(name), 'must be a name, not a path')
+  .refine((name) => !/[\p{Control}\p{Surrogate}]/u.test(name), 'must hold only printable characters');
+
+export const fileNameField = text.pipe(fileNameSchema).meta({ type: 'string', description: 'A name without folders' });
+
+export const mediaTypeSchema = z
+  .string()
+  .max(255)
+  .regex(/^[\w.+-]+\/[\w.+-]+( *;[ -~]*)?$/, 'must be a media type such as text/csv');
+
+const inline = { name: fileNameSchema, mediaType: mediaTypeSchema.optional() };
+const FORMS = {
+  content: z.object({ ...inline, content: z.string() }),
+  base64: z.object({ ...inline, base64: z.string().refine(isBase64, 'must be base64') }),
+  id: z.object({ id: z.string(), name: fileNameSchema.optional() }),
+};
+
+export type FileValue = z.output<(typeof FORMS)[keyof typeof FORMS]>;
+
+/** A reference to a stored file; or a small file written out, as a test case gives one. Never a path or a URL. */
+export const fileField = json
+  .transform((value, context) => {
+    const [, form] = Object.entries(FORMS).find(([key]) => isObject(value) && key in value) ?? [];
+    const result = form && parseShape<FileValue>(form, value);
+    if (result) forwardIssues(result, context);
+    else context.addIssue({ code: 'custom', message: 'must be a file: {id}, {name, content} or {name, base64}' });
+    return result?.data ?? z.NEVER;
+  })
+  .meta({ type: 'object', description: 'A [file](files.md)' });
+
+/** One value stands for a list of it. */
+export function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item[], Json> {
+  return json.transform((given, context) =>
+    [given].flat().flatMap((value, at) => {
+      const result = parseShape(item, value);
+      forwardIssues(result, context, Array.isArray(given) ? [at] : []);
+      return result.success ? [result.data] : [];
+    }),
+  );
+}
+
+export async function openFile(file: FileValue, { io }: NodeCall): Promise<StoredFile> {
+  if ('id' in file) {
+    const stored = await io.readFile(file.id);
+    return { ...stored, name: file.name ?? stored.name };
+  }
+  const isText = 'content' in file;
+  return {
+    name: file.name,
+    mediaType: file.mediaType ?? (await mediaTypeOf(file.name, isText ? 'text/plain' : undefined)),
+    bytes: isText ? Buffer.from(file.content) : Buffer.from(file.base64, 'base64'),
+  };
+}
+
+/** Files that go out together are held to the limit of one. */
+export async function openFiles(files: readonly FileValue[], call: NodeCall): Promise<StoredFile[]> {
+  const opened: StoredFile[] = [];
+  let size = 0;
+  for (const file of files) {
+    const stored = await openFile(file, call);
+    size += stored.bytes.length;
+    if (size > LIMITS.fileBytes) {
+      const message = `with ${stored.name}, the files are larger than the limit of ${LIMITS.fileBytes / MIB} MiB`;
+      throw new NodeError(message, { permanent: true });
+    }
+    opened.push(stored);
+  }
+  return opened;
+}
+
+export async function mediaTypeOf(name: string, fallback = 'application/octet-stream'): Promise<string> {
+  const { default: mime } = await import('mime');
+  return mime.getType(extname(name)) ?? fallback;
+}
+
+export function noSuchFile(id: string): NodeError {
+  return new NodeError(`there is no file with the id "${id}"`, { permanent: true });
+}
+
+function isBase64(text: string): boolean {
+  return !/[^\w\s+/=-]|=\s*[^\s=]/.test(text);
+}

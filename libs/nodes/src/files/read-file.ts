@@ -1,0 +1,29 @@
+import { defineNode, NodeError } from '@greenroom/engine';
+import { decode } from '@greenroom/workflow';
+import { z } from 'zod';
+import { decodeText, encodingField } from './decode-text.js';
+import { fileField, openFile } from './file.js';
+
+export const readFile = defineNode({
+  type: 'read-file',
+  description:
+    "Gives the content of a file that was uploaded, downloaded or written. It reads no path on the worker's disk.",
+  role: 'step',
+  config: z.strictObject({
+    file: fileField,
+    as: z.enum(['text', 'json', 'base64']).default('text').describe('The form of `content`'),
+    encoding: encodingField,
+  }),
+  exampleOutput: { name: 'note.txt', size: 5, mediaType: 'text/plain', content: 'Hello' },
+  async run(call) {
+    const { as, encoding } = call.config;
+    const file = await openFile(call.config.file, call);
+    const { name, mediaType, bytes } = file;
+    const text = as === 'base64' ? Buffer.from(bytes).toString('base64') : decodeText(file, encoding);
+    try {
+      return { output: { name, size: bytes.length, mediaType, content: as === 'json' ? decode(text) : text } };
+    } catch (error) {
+      throw new NodeError(`${name} is not JSON: ${(error as Error).message}`, { permanent: true });
+    }
+  },
+});

@@ -1,0 +1,21 @@
+import { defineNode } from '@greenroom/engine';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { EXAMPLE_FILE_ID, fileNameField, mediaTypeOf, mediaTypeSchema } from './file.js';
+
+export const writeFile = defineNode({
+  type: 'write-file',
+  description: "Stores a file with the run. Nothing is written to a path on the worker's disk.",
+  role: 'step',
+  effect: 'inside',
+  config: z.strictObject({
+    name: fileNameField,
+    content: text.describe('Stored as UTF-8; a value other than a string is written as JSON'),
+    mediaType: mediaTypeSchema.optional().describe("By default that of the name's extension, or else `text/plain`"),
+  }),
+  exampleOutput: { name: 'report.csv', size: 1204, mediaType: 'text/csv', id: EXAMPLE_FILE_ID },
+  async run(call) {
+    const { name, content, mediaType = await mediaTypeOf(name, 'text/plain') } = call.config;
+    return { output: await call.saveFile(name, mediaType, Buffer.from(content)) };
+  },
+});

@@ -1,0 +1,43 @@
+import { defineNode } from '@greenroom/engine';
+import { asText, forwardIssues, isObject, json, parseShape } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { EXAMPLE_FILE_ID, fileNameField, oneOrMore } from '../files/file.js';
+import { cellsOf, tableFields } from '../files/table.js';
+import { PDF_TIMEOUT_SECONDS, pdfJob } from './pdf-job.js';
+
+const headingSchema = z.strictObject({ heading: text });
+const tableSchema = z.strictObject(tableFields);
+
+const blockSchema = json.transform((block, context) => {
+  if (!isObject(block)) return asText(block);
+  const result = 'heading' in block ? parseShape(headingSchema, block) : parseShape(tableSchema, block);
+  forwardIssues(result, context);
+  return result.data ?? z.NEVER;
+});
+
+export const writePdf = defineNode({
+  type: 'write-pdf',
+  description:
+    'Stores paragraphs, headings and tables as a PDF. Text is never read as markup. It sets Latin, Greek and Cyrillic ' +
+    'scripts, and fails on a character that it cannot set. ' +
+    `It may take ${PDF_TIMEOUT_SECONDS} s, or the \`timeoutSeconds\` of the node.`,
+  role: 'step',
+  effect: 'inside',
+  config: z.strictObject({
+    name: fileNameField,
+    title: text.optional().describe('At the top of the first page'),
+    content: oneOrMore(blockSchema).meta({
+      type: ['string', 'array'],
+      description: 'Text; or a list of texts, `{heading}`s and tables, which are `{rows, columns}` as in `write-csv`',
+    }),
+    pageSize: z.enum(['A4', 'Letter']).default('A4').describe('Upright'),
+  }),
+  exampleOutput: { name: 'invoice.pdf', size: 9120, mediaType: 'application/pdf', id: EXAMPLE_FILE_ID },
+  async run(call) {
+    const { name, title, content, pageSize } = call.config;
+    const blocks = content.map((block) => (typeof block === 'object' && 'rows' in block ? cellsOf(block) : block));
+    const bytes = await pdfJob(name, { job: 'write', title, blocks, pageSize, now: call.now }, call);
+    return { output: await call.saveFile(name, 'application/pdf', bytes) };
+  },
+});

@@ -1,0 +1,101 @@
+import type { PostgresConfig } from '@greenroom/connections';
+import { NodeError, type Caller, type SqlResult, type SqlStatement } from '@greenroom/engine';
+import { encode } from '@greenroom/workflow';
+import pg from 'pg';
+import { abortable } from '../connections/time-limit.js';
+import type { Probe } from '../connections/try-connection.js';
+import { configOf } from '../connections/use.js';
+import { Session } from './session.js';
+import { transact } from './statement.js';
+
+const SESSIONS_PER_CONNECTION = 10;
+/** The classes of SQLSTATE that may pass: connection, rollback, resources, locks, operator and system. */
+const PASSING = /^(08|40|53|55|57|58)/;
+const READ_ONLY_TRANSACTION = '25006';
+
+/** A pool for each config in use, so that an edited connection never gets a session of the old one. */
+export class Databases {
+  private readonly pools = new Map<string, pg.Pool>();
+
+  async query(statement: SqlStatement, caller: Caller): Promise<SqlResult> {
+    const { signal } = caller;
+    const acquiring = this.poolFor(configOf(statement.connection)).connect() as Promise<pg.PoolClient & Session>;
+    const session = await abortable(acquiring, signal).catch((error: unknown) => {
+      acquiring.then((late) => late.release()).catch(() => undefined);
+      throw worded(error, statement);
+    });
+
+    const interrupt = (): void => session.interrupt();
+    signal.addEventListener('abort', interrupt);
+    try {
+      return await transact(session, statement, caller);
+    } catch (error) {
+      throw worded(error, statement);
+    } finally {
+      signal.removeEventListener('abort', interrupt);
+      void reset(session).then((isClean) => session.release(!isClean));
+    }
+  }
+
+  async close(): Promise<void> {
+    const pools = [...this.pools.values()];
+    this.pools.clear();
+    await Promise.all(pools.map((pool) => pool.end()));
+  }
+
+  private poolFor(config: PostgresConfig): pg.Pool {
+    const key = encode(config);
+    const known = this.pools.get(key);
+    if (known) return known;
+    for (const [unused, { totalCount, waitingCount }] of this.pools)
+      if (totalCount + waitingCount === 0) this.pools.delete(unused);
+
+    const Client = class extends Session {
+      constructor() {
+        super(config);
+      }
+    };
+    const pool = new pg.Pool({ Client, max: SESSIONS_PER_CONNECTION, allowExitOnIdle: true });
+    this.pools.set(
+      key,
+      pool.on('error', () => undefined),
+    );
+    return pool;
+  }
+}
+
+export const probe: Probe = async (connection, { signal }) => {
+  const session = new Session(configOf(connection));
+  try {
+    const { rows } = await abortable(
+      session.connect().then(() => session.query<{ server_version: string }>('show server_version')),
+      signal,
+    );
+    return `signed in to PostgreSQL ${rows[0]?.server_version ?? ''}`;
+  } finally {
+    void session.end();
+  }
+};
+
+/** The next statement may be another workflow's, and must find no setting, lock or temporary table of this one. */
+async function reset(session: Session): Promise<boolean> {
+  const limit = setTimeout(() => session.connection.stream.destroy(), 5_000);
+  try {
+    await session.query('rollback');
+    await session.query('discard all');
+    return true;
+  } catch {
+    return false;
+  } finally {
+    clearTimeout(limit);
+  }
+}
+
+function worded(error: unknown, { write }: SqlStatement): unknown {
+  if (!(error instanceof pg.DatabaseError)) return error;
+  const { message, detail, code = '' } = error;
+  const advice = code === READ_ONLY_TRANSACTION && !write && 'set write: true on the node';
+  return new NodeError([`${message} (${code})`, detail, advice].filter(Boolean).join('; '), {
+    permanent: !PASSING.test(code),
+  });
+}

@@ -1,0 +1,50 @@
+import { defineNode } from '@greenroom/engine';
+import { jsonArray } from '@greenroom/workflow';
+import { z } from 'zod';
+import { unlessLimited, within } from '../connections/time-limit.js';
+import { connectionField, isMarkedRepeatable, repeatableField, requireConnection } from '../connections/use.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 30;
+
+export const sql = defineNode({
+  type: 'sql',
+  description: [
+    'Runs one PostgreSQL statement in a transaction of its own, which is read-only unless `write` is set. Values reach ' +
+      `it only as \`params\`. An attempt may take ${DEFAULT_TIMEOUT_SECONDS} s, or the \`timeoutSeconds\` of the node; ` +
+      'then, or when the run is cancelled, the statement is cancelled too.',
+    'Integers are exact. `numeric` is text with all its digits; cast it to `float8` to get a number. Times are ISO 8601 ' +
+      'text, `json` is parsed, arrays are arrays, and any other type is text as PostgreSQL writes it.',
+    'A result of more than `maxRows` rows or 16 MiB fails the node, and its write is rolled back. A write whose ' +
+      '[outcome is unknown](connections.md#effects-that-must-not-repeat) is not repeated.',
+  ].join('\n\n'),
+  role: 'step',
+  effect: 'outside',
+  connectionType: 'postgres',
+  config: z.strictObject({
+    connection: connectionField('postgres'),
+    query: z
+      .string()
+      .regex(/\S/, 'must not be empty')
+      .refine((query) => !query.includes('\0'), 'must hold no NUL character')
+      .refine((query) => !/^\s*copy\s/i.test(query), 'cannot be COPY; use select or insert')
+      .describe('With `$1`, `$2` and so on for the `params`'),
+    params: jsonArray
+      .optional()
+      .describe('An object goes as JSON, and an array as a PostgreSQL array; for a JSON array, write `{{json list}}`'),
+    write: z.boolean().default(false).describe('It may change the database'),
+    repeatable: repeatableField,
+    maxRows: z.int().min(1).max(100_000).default(10_000).describe('At most 100000'),
+  }),
+  verbatim: ['connection', 'query', 'write', 'repeatable'],
+  isRepeatable: (config) => config.write !== true || isMarkedRepeatable(config),
+  exampleOutput: { rows: [{ id: 7, total: '22.50' }], rowCount: 1 },
+  async run(call) {
+    const { query: text, params = [], write, maxRows } = call.config;
+    const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS } = call;
+    const connection = requireConnection(call);
+    const result = await within(unlessLimited(call, timeoutSeconds), call, connection.name, (caller) =>
+      call.io.query({ connection, text, params, write, maxRows, timeoutSeconds }, caller),
+    );
+    return { output: { ...result } };
+  },
+});

@@ -1,0 +1,70 @@
+import { NodeError, type Caller, type SqlResult, type SqlStatement } from '@greenroom/engine';
+import { LIMITS, MIB, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import pg from 'pg';
+import type { Session } from './session.js';
+import { parameterOf } from './values.js';
+
+const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
+const TOO_LARGE = `the result is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`;
+
+/** Until the commit is sent, any failure leaves the database as it was, so only the commit can be in doubt. */
+export async function transact(session: Session, statement: SqlStatement, caller: Caller): Promise<SqlResult> {
+  const { write, timeoutSeconds } = statement;
+  // The server's own limit ends the statement of a worker that has died.
+  const limitMs = Math.min(Math.ceil((timeoutSeconds + 1) * 1_000), LONGEST_TIMEOUT_MS);
+  await session.query(
+    `begin ${write ? '' : 'read only'}; set local statement_timeout = ${limitMs}; set local datestyle = iso; set local extra_float_digits = 3`,
+  );
+  const result = await rowsOf(session, statement);
+  const unfit = unfitValue({ ...result });
+  if (unfit) throw new NodeError(`the result ${unfit}`, { permanent: true });
+  if (!write) return result;
+
+  caller.signal.throwIfAborted();
+  caller.setInDoubt(true);
+  await session.query('commit').catch((error: unknown) => {
+    // A deferred constraint, or a serialization failure. Any other error may have come after the commit was written.
+    if (error instanceof pg.DatabaseError && /^(22|23|40(?!003)|P0)/.test(error.code ?? '')) caller.setInDoubt(false);
+    throw error;
+  });
+  return result;
+}
+
+function rowsOf(session: Session, { text, params, maxRows }: SqlStatement): Promise<SqlResult> {
+  // The extended protocol takes one statement, even when there are no parameters.
+  const config = { text, values: params.map(parameterOf), rowMode: 'array', queryMode: 'extended' };
+  const { stream } = session.connection;
+  const rows: Json[][] = [];
+  let received = 0;
+
+  return new Promise((resolve, reject) => {
+    const refuse = (message: string): void => {
+      reject(new NodeError(message, { permanent: true }));
+      if (!stream.destroyed) session.interrupt();
+    };
+    // Counted on the wire, since the driver would gather a field of any size before it showed the row.
+    const count = ({ length }: Buffer): void => {
+      received += length;
+      if (received > 4 * LIMITS.valueBytes) refuse(TOO_LARGE);
+    };
+    stream.on('data', count);
+    session
+      .query(new pg.Query(config))
+      .on('row', (row) => {
+        if (rows.length < maxRows) rows.push(row as Json[]);
+        else refuse(`the result has more than ${maxRows} rows; add a limit, or raise maxRows`);
+      })
+      .on('error', (error) => {
+        stream.off('data', count);
+        reject(error);
+      })
+      .on('end', ({ fields, rowCount }) => {
+        stream.off('data', count);
+        const names = fields.map(({ name }) => name);
+        const repeated = names.find((name, at) => names.indexOf(name) < at);
+        if (repeated !== undefined) return refuse(`two columns are named "${repeated}"; rename one with "as"`);
+        const named = (row: Json[]): JsonObject => Object.fromEntries(names.map((name, at) => [name, row[at] ?? null]));
+        resolve({ rows: rows.map(named), rowCount: rowCount ?? rows.length });
+      });
+  });
+}

@@ -1,0 +1,32 @@
+import { connectionSchema, type ConnectionDocument } from '@greenroom/connections';
+import type { registry } from '@greenroom/contracts';
+import { decodeAs } from '@greenroom/workflow';
+import { z } from 'zod';
+import { ignoring } from '../http/round-trip.js';
+
+const added = { id: z.string(), createdAt: z.iso.datetime(), updatedAt: z.iso.datetime() };
+
+export const connectionBodySchema = ignoring(
+  Object.keys(added),
+  connectionSchema.refine(
+    ({ development, productionOnly }) => !(development && productionOnly),
+    'cannot have a development config and be productionOnly',
+  ),
+);
+
+export const savedConnectionSchema = connectionSchema.extend(added).describe('Its configs hold no secrets');
+export const listedConnectionSchema = savedConnectionSchema.omit({ config: true, development: true });
+
+export type SavedConnection = z.output<typeof savedConnectionSchema>;
+export type ListedConnection = z.output<typeof listedConnectionSchema>;
+
+export function savedOf({ connection }: { connection?: registry.ConnectionInfo }): SavedConnection {
+  if (!connection) throw new Error('the registry gave no connection');
+  const { id, documentJson, createdAt, updatedAt } = connection;
+  return { id, ...decodeAs<ConnectionDocument>(documentJson), createdAt, updatedAt };
+}
+
+export function listedOf(connection: registry.ConnectionInfo): ListedConnection {
+  const { config, development, ...listed } = savedOf({ connection });
+  return listed;
+}

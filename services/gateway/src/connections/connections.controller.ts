@@ -1,0 +1,109 @@
+import { Peers } from '@greenroom/platform';
+import { encode } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, pageQuery, type List } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import {
+  connectionBodySchema,
+  listedConnectionSchema,
+  listedOf,
+  savedConnectionSchema,
+  savedOf,
+  type ListedConnection,
+  type SavedConnection,
+} from './connection.schema.js';
+
+const trialSchema = z.object({ ok: z.boolean(), message: z.string() });
+
+const create = route({
+  method: 'POST',
+  path: '/connections',
+  summary: 'Save a connection',
+  access: 'admin',
+  body: connectionBodySchema,
+  replies: { 201: savedConnectionSchema },
+});
+const list = route({
+  method: 'GET',
+  path: '/connections',
+  summary: 'List the names and types of the connections',
+  access: 'editor',
+  query: pageQuery,
+  replies: { 200: listOf(listedConnectionSchema) },
+});
+const get = route({
+  method: 'GET',
+  path: '/connections/:id',
+  summary: 'Read a connection, by its id or name, without its secrets',
+  access: 'admin',
+  replies: { 200: savedConnectionSchema },
+});
+const save = route({
+  method: 'PUT',
+  path: '/connections/:id',
+  summary: 'Replace a connection',
+  description: 'A secret that is left out is kept, unless the host or its TLS has changed.',
+  access: 'admin',
+  body: connectionBodySchema,
+  replies: { 200: savedConnectionSchema },
+});
+const remove = route({
+  method: 'DELETE',
+  path: '/connections/:id',
+  summary: 'Delete a connection',
+  access: 'admin',
+  replies: { 204: 'Deleted' },
+});
+const test = route({
+  method: 'POST',
+  path: '/connections/:id/test',
+  summary: 'Connect and authenticate with a connection',
+  access: 'admin',
+  body: z.strictObject({
+    development: z.boolean().default(false).describe('Tries what a development run would use'),
+    path: z
+      .string()
+      .max(2_000)
+      .regex(/^\//, 'must start with /')
+      .optional()
+      .describe('What to GET under the URL of an HTTP connection'),
+  }),
+  replies: { 200: trialSchema },
+});
+
+@Controller()
+export class ConnectionsController {
+  constructor(private readonly peers: Peers) {}
+
+  @Route(create)
+  async createConnection(@Checked() { body }: Call<typeof create>): Promise<SavedConnection> {
+    return savedOf(await this.peers.registry.saveConnection({ documentJson: encode(body) }));
+  }
+
+  @Route(list)
+  async listConnections(@Checked() { query }: Call<typeof list>): Promise<List<ListedConnection>> {
+    const { connections, total } = await this.peers.registry.listConnections(query);
+    return { items: connections.map(listedOf), total };
+  }
+
+  @Route(get)
+  async getConnection(@Checked() { params }: Call<typeof get>): Promise<SavedConnection> {
+    return savedOf(await this.peers.registry.getConnection(params));
+  }
+
+  @Route(save)
+  async saveConnection(@Checked() { params, body }: Call<typeof save>): Promise<SavedConnection> {
+    return savedOf(await this.peers.registry.saveConnection({ id: params.id, documentJson: encode(body) }));
+  }
+
+  @Route(remove)
+  async deleteConnection(@Checked() { params }: Call<typeof remove>): Promise<void> {
+    await this.peers.registry.deleteConnection(params);
+  }
+
+  @Route(test)
+  testConnection(@Checked() { params, body }: Call<typeof test>): Promise<z.output<typeof trialSchema>> {
+    return this.peers.registry.tryConnection({ id: params.id, ...body });
+  }
+}

@@ -1,0 +1,42 @@
+import { configFor, connectionOf } from '@greenroom/connections';
+import { registry } from '@greenroom/contracts';
+import type { Connection, Fault, RunKind } from '@greenroom/engine';
+import { tryConnection } from '@greenroom/nodes';
+import { Database, RpcController } from '@greenroom/platform';
+import { encode } from '@greenroom/workflow';
+import { In } from 'typeorm';
+import { ConnectionEntity, findConnection } from './connection.entity.js';
+import { Vault } from './vault.service.js';
+
+@RpcController(registry.RegistryServiceService)
+export class ConnectionUseController {
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
+
+  async openConnections({ names, kind }: registry.OpenConnectionsRequest): Promise<registry.OpenConnectionsResponse> {
+    const found = await this.database.orm.manager.findBy(ConnectionEntity, { name: In(names) });
+    const opened = new Map(found.map((stored) => [stored.name, this.open(stored, kind as RunKind)]));
+    return {
+      connectionsJson: names.map((name) => encode(opened.get(name) ?? { fault: `no connection is named "${name}"` })),
+    };
+  }
+
+  async tryConnection({
+    id,
+    development,
+    path,
+  }: registry.TryConnectionRequest): Promise<registry.TryConnectionResponse> {
+    const stored = await findConnection(this.database.orm.manager, id);
+    const connection = this.open(stored, development ? 'development' : 'production');
+    return 'fault' in connection ? { ok: false, message: connection.fault } : tryConnection(connection, path);
+  }
+
+  private open(stored: ConnectionEntity, kind: RunKind): Connection | Fault {
+    const document = this.vault.open(stored);
+    if ('fault' in document) return document;
+    const chosen = configFor(document, kind);
+    return 'fault' in chosen ? chosen : connectionOf(document, chosen.config);
+  }
+}

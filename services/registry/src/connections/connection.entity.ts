@@ -1,0 +1,40 @@
+import { isUuid, Refusal } from '@greenroom/platform';
+import { Column, CreateDateColumn, Entity, PrimaryColumn, UpdateDateColumn, type EntityManager } from 'typeorm';
+
+@Entity('connections')
+export class ConnectionEntity {
+  @PrimaryColumn('uuid')
+  id!: string;
+
+  @Column('text')
+  name!: string;
+
+  /** The document without its secrets, which is only ever shown. */
+  @Column('text', { name: 'shown_json' })
+  shownJson!: string;
+
+  /** The whole document, encrypted. It holds the host too, so that an edit of this table cannot redirect a secret. */
+  @Column('bytea')
+  sealed!: Buffer;
+
+  @CreateDateColumn({ name: 'created_at', type: 'timestamptz' })
+  createdAt!: Date;
+
+  @UpdateDateColumn({ name: 'updated_at', type: 'timestamptz' })
+  updatedAt!: Date;
+}
+
+export async function findConnection(
+  manager: EntityManager,
+  idOrName: string,
+  lock = false,
+): Promise<ConnectionEntity> {
+  const found =
+    !idOrName.includes('\0') &&
+    (await manager.findOne(ConnectionEntity, {
+      where: [{ name: idOrName }, ...(isUuid(idOrName) ? [{ id: idOrName }] : [])],
+      ...(lock && { lock: { mode: 'pessimistic_write' } }),
+    }));
+  if (!found) throw new Refusal('not-found', 'there is no connection with that id or name');
+  return found;
+}

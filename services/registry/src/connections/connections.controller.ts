@@ -1,0 +1,92 @@
+import { randomUUID } from 'node:crypto';
+import {
+  checkEdit,
+  leavesSecretsOut,
+  withoutSecrets,
+  type ConnectionDocument,
+  type Slot,
+} from '@greenroom/connections';
+import { registry } from '@greenroom/contracts';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { decodeAs, encode, type JsonObject } from '@greenroom/workflow';
+import type { EntityManager } from 'typeorm';
+import { ConnectionEntity, findConnection } from './connection.entity.js';
+import { Vault } from './vault.service.js';
+
+const UNIQUE_VIOLATION = '23505';
+
+@RpcController(registry.RegistryServiceService)
+export class ConnectionsController {
+  private readonly manager: EntityManager;
+
+  constructor(
+    database: Database,
+    private readonly vault: Vault,
+  ) {
+    this.manager = database.orm.manager;
+  }
+
+  async saveConnection({ id, documentJson }: registry.SaveConnectionRequest): Promise<registry.SaveConnectionResponse> {
+    const given = decodeAs<ConnectionDocument>(documentJson);
+    const saving = this.manager.transaction(async (manager) => {
+      const stored = id === undefined ? undefined : await findConnection(manager, id, true);
+      const document = mapConfigs(given, (config, slot) => this.completed(given, slot, config, stored));
+      const shown = mapConfigs(document, (config) => withoutSecrets(document.type, config));
+      const row = { name: document.name, shownJson: encode(shown), sealed: this.vault.seal(document) };
+      if (stored) await manager.update(ConnectionEntity, { id: stored.id }, row);
+      else await manager.insert(ConnectionEntity, { id: randomUUID(), ...row });
+      return { connection: infoOf(await manager.findOneByOrFail(ConnectionEntity, { name: document.name })) };
+    });
+    return saving.catch((error: unknown) => {
+      const isTaken = (error as { code?: string }).code === UNIQUE_VIOLATION;
+      throw isTaken ? new Refusal('conflict', `another connection is named "${given.name}"`) : error;
+    });
+  }
+
+  async getConnection({ id }: registry.GetConnectionRequest): Promise<registry.GetConnectionResponse> {
+    return { connection: infoOf(await findConnection(this.manager, id)) };
+  }
+
+  async listConnections({
+    page,
+    pageSize,
+  }: registry.ListConnectionsRequest): Promise<registry.ListConnectionsResponse> {
+    const [connections, total] = await this.manager.findAndCount(ConnectionEntity, {
+      order: { name: 'ASC' },
+      skip: (page - 1) * pageSize,
+      take: pageSize,
+    });
+    return { connections: connections.map(infoOf), total };
+  }
+
+  async deleteConnection({ id }: registry.DeleteConnectionRequest): Promise<registry.DeleteConnectionResponse> {
+    await this.manager.delete(ConnectionEntity, { id: (await findConnection(this.manager, id)).id });
+    return {};
+  }
+
+  /** An edit that gives every secret needs nothing that is stored, and so works after the key is lost. */
+  private completed(
+    { type }: ConnectionDocument,
+    slot: Slot,
+    config: JsonObject,
+    stored?: ConnectionEntity,
+  ): JsonObject {
+    const before = stored && leavesSecretsOut(type, config) ? this.vault.open(stored) : undefined;
+    if (before && 'fault' in before) throw new Refusal('unprocessable', before.fault);
+    const checked = checkEdit(type, slot, config, before?.type === type ? before[slot] : undefined);
+    if ('fault' in checked) throw new Refusal('invalid', checked.fault);
+    return checked.config;
+  }
+}
+
+function mapConfigs(
+  document: ConnectionDocument,
+  map: (config: JsonObject, slot: Slot) => JsonObject,
+): ConnectionDocument {
+  const { config, development } = document;
+  return { ...document, config: map(config, 'config'), development: development && map(development, 'development') };
+}
+
+function infoOf({ id, shownJson, createdAt, updatedAt }: ConnectionEntity): registry.ConnectionInfo {
+  return { id, documentJson: shownJson, createdAt: createdAt.toISOString(), updatedAt: updatedAt.toISOString() };
+}

@@ -1,0 +1,12 @@
+import { z } from 'zod';
+
+const key = z.string().min(32, 'must have at least 32 characters');
+
+export const registryConfig = z.object({
+  /** Connections are encrypted under it. */
+  GREENROOM_SECRET_KEY: key,
+  /** At the start, whatever is encrypted under this key is encrypted again under the other. */
+  GREENROOM_PREVIOUS_SECRET_KEY: key.optional(),
+});
+
+export type RegistryConfig = z.output<typeof registryConfig>;
