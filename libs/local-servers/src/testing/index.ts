@@ -1,3 +1,4 @@
 export { freePort } from '../system/free-port.js';
+export { query, withNats } from './clients.js';
 export { eventually } from './eventually.js';
 export { freshEnvironment, type TestEnvironment } from './fresh-environment.js';

@@ -36,6 +36,8 @@ export class Database implements Sql {
       poolSize: config.GREENROOM_DATABASE_POOL_SIZE,
       connectTimeoutMS: 10_000,
       installExtensions: false,
+      // The default logger prints a failed migration as plain text, among the JSON lines that already report it.
+      logger: 'debug',
       poolErrorHandler: (error: unknown) => log.warn('lost a connection to PostgreSQL', error),
       // A replica that freezes inside a transaction must not keep its locks from the others.
       extra: { idle_in_transaction_session_timeout: 10_000, keepAlive: true },

@@ -38,7 +38,7 @@ export class Peers implements OnApplicationShutdown {
   ): Rpc<Definition> {
     const peer = { name, address, token: this.config.GREENROOM_SERVICE_TOKEN };
     const { client, close } = connectRpc({ ...definition, ...health.HealthServiceService }, peer);
-    this.connections.set(name, { client: client as Rpc<health.HealthServiceService>, close });
+    this.connections.set(name, { client, close });
     return client;
   }
 }

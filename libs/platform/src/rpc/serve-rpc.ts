@@ -1,5 +1,5 @@
 import { health } from '@greenroom/contracts';
-import type { INestApplication } from '@nestjs/common';
+import type { INestApplication, INestMicroservice } from '@nestjs/common';
 import { Transport, type GrpcOptions, type NestMicroservice } from '@nestjs/microservices';
 import type { Metrics } from '../metrics/metrics.js';
 import type { Log } from '../service/log.js';
@@ -31,6 +31,6 @@ export function serveRpc(
     { deferInitialization: true },
   );
   // The application calls the modules' lifecycle hooks; the server must not call them again.
-  (server as NestMicroservice).setIsInitHookCalled(true);
+  (server as INestMicroservice & Pick<NestMicroservice, 'setIsInitHookCalled'>).setIsInitHookCalled(true);
   server.useGlobalFilters(new RpcErrorFilter(log));
 }

@@ -60,6 +60,7 @@ export async function startService(definition: ServiceDefinition, environment: E
     const app = await NestFactory.create<NestFastifyApplication>(
       rootModule(definition, values),
       http?.adapter(config) ?? new FastifyAdapter(),
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
       {
         logger: log.forNest(),
         abortOnError: false,

@@ -1,0 +1,73 @@
+import { freePort, freshEnvironment, query } from '@greenroom/local-servers/testing';
+import { KeptLog } from '../../test/probes.js';
+import { Database } from './database.js';
+import { isOutage } from './outage.js';
+
+class Notes1700000000000 {
+  up = (runner) => runner.query('create table shop.notes (text text primary key)');
+}
+
+class Broken1700000000001 {
+  up = (runner) => runner.query('create table shop.half (n int)').then(() => runner.query('select 1 / 0'));
+}
+
+let environment, replicas, database;
+const open = (migrations, DATABASE_URL = environment.DATABASE_URL) =>
+  Database.open({ schema: 'shop', migrations }, { DATABASE_URL, GREENROOM_DATABASE_POOL_SIZE: 2 }, new KeptLog());
+
+beforeAll(async () => {
+  environment = await freshEnvironment();
+  [database] = replicas = await Promise.all(Array.from({ length: 5 }, () => open([Notes1700000000000])));
+});
+afterAll(async () => {
+  await Promise.all(replicas.map((replica) => replica.close()));
+  await environment.dispose();
+});
+
+const note = (sql, text) => sql.query('insert into shop.notes values ($1)', [text]);
+const has = async (text) => (await database.query('select from shop.notes where text = $1', [text])).length > 0;
+
+test('replicas that start together on an empty database apply each migration once', async () => {
+  expect(await database.query('select name from shop.migrations')).toEqual([{ name: 'Notes1700000000000' }]);
+});
+
+test('a migration that fails leaves nothing behind, not even its lock', async () => {
+  await expect(open([Notes1700000000000, Broken1700000000001])).rejects.toThrow('division by zero');
+  expect(await database.query(`select to_regclass('shop.half') as half`)).toEqual([{ half: null }]);
+  replicas.push(await open([Notes1700000000000]));
+});
+
+test('a transaction commits whole, or not at all', async () => {
+  await database.transaction((sql) => note(sql, 'kept'));
+  await expect(database.transaction((sql) => note(sql, 'undone').then(() => note(sql, 'kept')))).rejects.toThrow(
+    'duplicate',
+  );
+  expect([await has('kept'), await has('undone')]).toEqual([true, false]);
+});
+
+test('a transaction that swallowed a failed statement does not pass for committed', async () => {
+  const work = (sql) => note(sql, 'lost').then(() => sql.query('select 1 / 0').catch(() => 'fine'));
+  await expect(database.transaction(work)).rejects.toThrow('rolled back');
+});
+
+test('a connection that dies in a transaction is an outage, a bad query is not, and the pool recovers', async () => {
+  const failure = await database
+    .transaction(async (sql) => {
+      const [{ pid }] = await sql.query('select pg_backend_pid() as pid');
+      await query(environment.DATABASE_URL, `select pg_terminate_backend(${pid}, 5000)`);
+      await note(sql, 'cut');
+    })
+    .catch((error) => error);
+  expect([isOutage(failure), await database.query('select 1 / 0').catch(isOutage)]).toEqual([true, false]);
+  expect(await has('cut')).toBe(false);
+});
+
+test('a server that is not there, or that refuses the password, is named without the password', async () => {
+  const altered = (change) => open([], Object.assign(new URL(environment.DATABASE_URL), change).href);
+  await expect(altered({ hostname: 'localhost', port: await freePort() })).rejects.toThrow(
+    /DATABASE_URL.*ECONNREFUSED/,
+  );
+  await expect(altered({ username: 'stranger', password: 'hunter2' })).rejects.toThrow(
+    /^(?!.*hunter2).*DATABASE_URL.*stranger/,
+  );
+});
