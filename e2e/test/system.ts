@@ -44,7 +44,7 @@ export function startServer(overrides = {}) {
 }
 
 /** Each service as its own process, or as many as `replicas` says. `service(name)` lists a service's processes. */
-export async function startCluster({ replicas = {}, env: overrides = {} } = {}) {
+export async function startCluster({ replicas = {}, env: overrides = {}, envOf = {} } = {}) {
   const system = await launch(overrides, async (env) => {
     const members = [];
     for (const name of SERVICES) {
@@ -61,7 +61,7 @@ export async function startCluster({ replicas = {}, env: overrides = {} } = {}) 
     ]);
     return members.map(({ name, http, grpc }) => {
       const own = { ...env, ...Object.fromEntries(addresses), GREENROOM_HTTP_PORT: http, GREENROOM_GRPC_LISTEN: grpc };
-      return new ServiceProcess(name, pathTo(`../../services/${name}/dist/main.js`), own);
+      return new ServiceProcess(name, pathTo(`../../services/${name}/dist/main.js`), { ...own, ...envOf[name] });
     });
   });
   const service = (name) => system.processes.filter((member) => member.name === name);

@@ -6,7 +6,7 @@ import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObj
 import { CSRF_HEADER, SESSION_COOKIE } from '../access/session-cookie.js';
 import { problemDocumentSchema } from './problem.js';
 import { API_PREFIX, specOf, type RouteSpec } from './route.js';
-import { SHARED_SCHEMAS } from './shared-schemas.js';
+import { documentedBody, nameSharedSchemas } from './shared-schemas.js';
 
 /** Every route of the application, by the name of its handler. */
 export function routesOf(app: INestApplication): [name: string, spec: RouteSpec][] {
@@ -23,6 +23,7 @@ export function routesOf(app: INestApplication): [name: string, spec: RouteSpec]
 }
 
 export function openApiDocument(routes: readonly [string, RouteSpec][]): ReturnType<typeof createDocument> {
+  nameSharedSchemas();
   const paths: ZodOpenApiPathsObject = {};
   for (const [name, spec] of routes) {
     const path = API_PREFIX + spec.path.replace(/:(\w+)/g, '{$1}');
@@ -37,7 +38,6 @@ export function openApiDocument(routes: readonly [string, RouteSpec][]): ReturnT
       info: { title: 'Greenroom', version: '1', license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
       servers: [{ url: '/' }],
       components: {
-        schemas: SHARED_SCHEMAS,
         securitySchemes: {
           key: { type: 'http', scheme: 'bearer', description: "An API key, or a session's token" },
           cookie: {
@@ -74,7 +74,10 @@ function operationOf(operationId: string, spec: RouteSpec): ZodOpenApiOperationO
       ...(query && { query }),
       ...(headers && { header: headers }),
     },
-    requestBody: body && { required: !body.safeParse({}).success, content: { 'application/json': { schema: body } } },
+    requestBody: body && {
+      required: !body.safeParse({}).success,
+      content: { 'application/json': { schema: documentedBody(body) } },
+    },
     responses: {
       ...(Object.fromEntries(responses) as ZodOpenApiOperationObject['responses']),
       default: { description: 'Refused', content: { 'application/problem+json': { schema: problemDocumentSchema } } },

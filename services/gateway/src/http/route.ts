@@ -6,7 +6,6 @@ import {
   RequestMapping,
   RequestMethod,
   SetMetadata,
-  type ExecutionContext,
 } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply, FastifyRequest } from 'fastify';
@@ -81,7 +80,7 @@ export function specIn(config: object | undefined): RouteSpec | undefined {
 export const callers = new WeakMap<FastifyRequest, Caller>();
 
 /** Gives a handler its `Call`. */
-export const Checked = createParamDecorator(async (_: unknown, context: ExecutionContext) => {
+export const Checked = createParamDecorator(async (_: unknown, context) => {
   const { query, body, headers } = specOf(context.getHandler()) ?? {};
   const request = context.switchToHttp().getRequest<FastifyRequest>();
   const given = body && parseJson(await bodyBytes(request));

@@ -1,13 +1,13 @@
 import { executionSchema, executionSummarySchema, logLineSchema, spanSchema, waitSchema } from '@greenroom/engine';
 import { batchSchema, storedCaseSchema, testCaseSchema, testRunSchema, testStatsSchema } from '@greenroom/scoring';
-import { checkSchema, problemSchema, validationSchema } from '@greenroom/workflow';
+import { problemSchema, validationSchema, workflowSchema } from '@greenroom/workflow';
+import { z } from 'zod';
 import { roleSchema } from '../access/principal.js';
 import { documentSchema, draftSchema, workflowInfoSchema } from '../workflows/workflow.schema.js';
 
 /** The names that shapes have in the OpenAPI document, and so in generated clients. `.meta({ id })` names one too. */
-export const SHARED_SCHEMAS = {
+const SHARED_SCHEMAS = {
   Batch: batchSchema,
-  Check: checkSchema,
   Draft: draftSchema,
   Execution: executionSchema,
   ExecutionSummary: executionSummarySchema,
@@ -21,6 +21,16 @@ export const SHARED_SCHEMAS = {
   TestStats: testStatsSchema,
   Validation: validationSchema,
   Wait: waitSchema,
-  Workflow: documentSchema,
+  Workflow: workflowSchema,
   WorkflowInfo: workflowInfoSchema,
 };
+
+/** Names given as `components` instead would come twice when one shape holds another, as input and as output. */
+export function nameSharedSchemas(): void {
+  for (const [id, schema] of Object.entries(SHARED_SCHEMAS)) z.globalRegistry.add(schema, { ...schema.meta(), id });
+}
+
+/** A route takes any object as a workflow, since a draft with errors still saves. Its reader wants to see a right one. */
+export function documentedBody(body: z.ZodType): z.ZodType {
+  return body === documentSchema ? workflowSchema : body;
+}
