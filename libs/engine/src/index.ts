@@ -7,6 +7,7 @@ export * from './machine/triggers.js';
 export * from './records/execution.js';
 export * from './records/script.js';
 export * from './records/trace.js';
+export { decodeClaims, encodeClaims, type LinkClaims, type LinkSigner } from './runner/links.js';
 export { reachableSteps, type Connection, type Fault, type OpenConnections } from './runner/manifest.js';
 export * from './runner/node-definition.js';
 export type * from './runner/ports.js';

@@ -48,7 +48,7 @@ export const catalog = new Map(
       { seconds: z.number() },
       { run: ({ config, now }) => ({ sleepUntil: now + config.seconds * 1000 }) },
     ),
-    define('ask', 'step', {}, { run: () => ({ ask: { message: 'well?' } }) }),
+    define('ask', 'step', {}, { run: () => ({ ask: { message: 'well?' } }), answered: (answer) => answer }),
     define(
       'call',
       'step',
@@ -58,6 +58,17 @@ export const catalog = new Map(
         run: async ({ config, io, idempotencyKey, signal }) => ({
           output: await io.http({ url: config.url, key: idempotencyKey }, signal),
         }),
+      },
+    ),
+    define(
+      'send',
+      'step',
+      { connection: z.string().optional(), repeatable: z.boolean().optional() },
+      {
+        effect: 'outside',
+        connectionType: 'post',
+        isRepeatable: ({ repeatable }) => repeatable === true,
+        run: async (call) => ({ output: await call.io.http(call) }),
       },
     ),
     define(

@@ -20,17 +20,28 @@ import { httpRequest } from './http/http-request.js';
 import { webhookResponse } from './http/webhook-response.js';
 import { readPdf } from './pdf/read-pdf.js';
 import { writePdf } from './pdf/write-pdf.js';
+import { approvalLink } from './people/approval-link.js';
 import { approval } from './people/approval.js';
+import { humanCheckpoint } from './people/human-checkpoint.js';
+import { humanFeedback } from './people/human-feedback.js';
 import { waitForInput } from './people/wait-for-input.js';
 import { sql } from './sql/sql.js';
+import { email } from './triggers/email.js';
+import { feed } from './triggers/feed.js';
+import { form } from './triggers/form.js';
 import { manual } from './triggers/manual.js';
 import { restApi } from './triggers/rest-api.js';
+import { schedule } from './triggers/schedule.js';
 import { webhook } from './triggers/webhook.js';
 
 const definitions: readonly NodeDefinition[] = [
   manual,
   webhook,
   restApi,
+  form,
+  schedule,
+  feed,
+  email,
   setFields,
   functionNode,
   conditional,
@@ -51,7 +62,10 @@ const definitions: readonly NodeDefinition[] = [
   readPdf,
   writePdf,
   approval,
+  approvalLink,
   waitForInput,
+  humanFeedback,
+  humanCheckpoint,
   subWorkflow,
   webhookResponse,
   exit,

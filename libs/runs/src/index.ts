@@ -1,3 +1,4 @@
+export * from './approval-links.js';
 export * from './connections.js';
 export * from './executions.js';
 export * from './files.js';
@@ -6,6 +7,8 @@ export * from './programs.js';
 export * from './run-starter.js';
 export * from './run-watcher.js';
 export * from './runs.module.js';
+export * from './statistics/periods.js';
+export * from './statistics/statistics.js';
 export * from './traces.js';
 export * from './values/chunks.js';
 export { Packer } from './values/packer.js';

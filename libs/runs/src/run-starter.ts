@@ -6,11 +6,12 @@ import { batched, isUnavailable, Peers, persist, Refusal } from '@greenroom/plat
 import { encode, unfitValue, type Json } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { hashOf } from './values/chunks.js';
+import { fileIdsIn } from './values/file-ids.js';
 import { Packer } from './values/packer.js';
 import type { Runnable } from './workflows.js';
 
 /** The part of a job that the scheduler keeps packed. */
-export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script'>;
+export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script' | 'caller' | 'handlesFailure'>;
 
 export interface RunRequest extends StoredJob {
   /** A uuid. Starting a run with one id twice starts it once. */
@@ -40,13 +41,17 @@ export class RunStarter {
 
   /** Resolves with the execution's id once it is committed, and so sure to end. */
   async start(request: RunRequest): Promise<string> {
-    const { id = randomUUID(), runnable, trigger, testInput, script } = request;
+    const { id = randomUUID(), runnable, trigger, testInput, script, caller, handlesFailure } = request;
     const input = recordedInput(catalog, runnable.program, trigger.id, request.input);
     const unfit = unfitValue(input);
     if (unfit) throw new Refusal('too-large', `the trigger's output ${unfit}`);
 
     const packer = new Packer(this.peers.scheduler, id);
-    const submission = submissionOf(id, request, packer.pack({ input, testInput, script } satisfies StoredJob));
+    const submission = submissionOf(
+      id,
+      request,
+      packer.pack({ input, testInput, script, caller, handlesFailure } satisfies StoredJob),
+    );
     const attempt = async (): Promise<scheduler.SubmitResult> => {
       await packer.upload();
       const result = await this.submit(submission);
@@ -98,6 +103,7 @@ function submissionOf(executionId: string, request: RunRequest, jobPacked: strin
     concurrency: takesSlot ? (program.workflow.settings?.concurrency ?? 1) : undefined,
     nodeCount: program.root.steps.length,
     startedBy,
+    fileIds: [...fileIdsIn([request.input, request.script])],
     idempotencyKey: idempotency && hashOf(idempotency.key),
     fingerprint: idempotency?.fingerprint && hashOf(idempotency.fingerprint),
   };

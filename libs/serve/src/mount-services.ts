@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, rm } from 'node:fs/promises';
+import { isIPv6 } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { executor } from '@greenroom/executor';
@@ -30,6 +31,7 @@ export async function mountServices(
   const socketOf = (name: ServiceName): string => `unix:${join(sockets, name)}`;
   const shared = {
     GREENROOM_SERVICE_TOKEN: randomBytes(32).toString('hex'),
+    GREENROOM_PUBLIC_URL: urlOf(address),
     ...environment,
     ...Object.fromEntries(
       SERVICES.map(({ name }) => [`GREENROOM_${name.toUpperCase().replace('-', '_')}_ADDRESS`, socketOf(name)]),
@@ -57,4 +59,10 @@ export async function mountServices(
     throw error;
   }
   return { port: running.at(-1)?.httpPort ?? address.port, stop };
+}
+
+/** Where this machine reaches the address. */
+export function urlOf({ host, port }: { host: string; port: number }): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }

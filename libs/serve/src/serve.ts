@@ -1,6 +1,5 @@
-import { isIPv6 } from 'node:net';
 import { startLocalServers, type LocalServersOptions } from '@greenroom/local-servers';
-import { mountServices } from './mount-services.js';
+import { mountServices, urlOf } from './mount-services.js';
 import { secretsIn } from './secrets.js';
 
 export interface ServeOptions extends LocalServersOptions {
@@ -26,7 +25,7 @@ export async function serve({ host, port, ...options }: ServeOptions): Promise<S
     const environment = { ...defaults, ...given, DATABASE_URL: servers.databaseUrl, NATS_URL: servers.natsUrl };
     const services = await mountServices(environment, { host, port });
     return {
-      url: urlOf(host, services.port),
+      url: urlOf({ host, port: services.port }),
       key: given.GREENROOM_ADMIN_KEY ?? firstKey,
       stop: () => services.stop().finally(() => servers.stop()),
     };
@@ -35,9 +34,4 @@ export async function serve({ host, port, ...options }: ServeOptions): Promise<S
     const inUse = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw inUse ? new Error(`port ${port} is in use; choose another with --port`, { cause: error }) : error;
   }
-}
-
-function urlOf(host: string, port: number): string {
-  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }

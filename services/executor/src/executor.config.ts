@@ -1,7 +1,8 @@
 import { integerSetting } from '@greenroom/platform';
+import { linkConfig } from '@greenroom/runs';
 import { z } from 'zod';
 
-export const executorConfig = z.object({
+export const executorConfig = linkConfig.extend({
   /** Hosts that nodes may reach although their addresses are loopback, private or link-local. */
   GREENROOM_ALLOW_HOSTS: z
     .string()

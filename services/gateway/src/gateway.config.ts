@@ -1,4 +1,5 @@
 import { integerSetting } from '@greenroom/platform';
+import { linkConfig } from '@greenroom/runs';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 
@@ -7,7 +8,7 @@ const keySetting = z
   .regex(/^[\x21-\x7e]+$/, 'must be printable ASCII, with no spaces')
   .optional();
 
-export const gatewayConfig = z.object({
+export const gatewayConfig = linkConfig.extend({
   /** The first API key, which a new value replaces. Without it, one is made and logged at the first start. */
   GREENROOM_ADMIN_KEY: keySetting,
   /** Taken, and not logged, in place of the key that would be made. It replaces nothing. */

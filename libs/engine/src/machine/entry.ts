@@ -13,6 +13,12 @@ export interface Question {
   readonly approvers?: readonly string[];
 }
 
+/** The span of another system's that started the run, from its W3C `traceparent`. */
+export interface TraceCaller {
+  readonly traceId: string;
+  readonly spanId: string;
+}
+
 /** What the trace says about an attempt. The machine does not read it. */
 export interface Evidence {
   inputs?: JsonObject;
@@ -45,6 +51,7 @@ export type RunEvent =
       readonly trigger: string;
       readonly output: Json;
       readonly testInput?: true;
+      readonly caller?: TraceCaller;
       readonly deadline?: number;
     }
   | { readonly type: 'run-stopped'; readonly reason: StopReason; readonly message: string }

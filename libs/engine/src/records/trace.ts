@@ -9,6 +9,7 @@ const fileInfoSchema = z.object({ name: z.string(), size: z.int(), mediaType: z.
 const spanMetadataSchema = z
   .object({
     runStatus: runStatusSchema.describe('On the root: how the run ended'),
+    remoteParent: z.string().describe("On the root: the caller's span, if a traceparent came with the request"),
     timedOut: z.literal(true).describe("On the root: the test's time ran out"),
     type: z.string().describe("The node's type"),
     task: z.string().describe('The node with its iterations, such as each[3]/send'),
@@ -34,6 +35,7 @@ const spanMetadataSchema = z
 export const spanSchema = z.object({
   id: z.string(),
   execution_id: z.string(),
+  trace_id: z.string().describe("The caller's W3C trace id, or else the execution's id without dashes"),
   parent_span_id: z.string().nullable(),
   span_type: z.enum(['WORKFLOW', 'NODE', 'SYNTHETIC']).describe('SYNTHETIC stands for work whose end was lost'),
   name: z.string(),

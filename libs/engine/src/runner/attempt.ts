@@ -6,7 +6,9 @@ import { outputsById } from '../machine/scope.js';
 import type { Task } from '../machine/state.js';
 import type { FileInfo, LogLevel } from '../records/trace.js';
 import { clip } from '../trace/clip.js';
+import type { Tracer } from '../trace/tracer.js';
 import type { Resolved } from './config.js';
+import type { Links } from './links.js';
 import type { Connection } from './manifest.js';
 import { NodeError, type NodeCall } from './node-definition.js';
 import type { Io } from './ports.js';
@@ -52,6 +54,8 @@ export interface CallSetting {
   readonly virtualTime: boolean;
   readonly seed: number | undefined;
   readonly io: Io;
+  readonly links: Links;
+  readonly tracer: Tracer;
   readonly connection?: Connection;
   /** Given to a node that reaches outside, which is the only way for a secret into a run. */
   readonly secrets?: Secrets;
@@ -101,6 +105,14 @@ export class Call implements NodeCall {
 
   get idempotencyKey(): string {
     return this.digest(this.attempt.task.key.replace(/#\d+/g, ''));
+  }
+
+  get traceparent(): string {
+    return this.setting.tracer.traceparentOf(this.attempt.task);
+  }
+
+  linkTo(id: string, type: string): string | undefined {
+    return this.setting.links.unsigned(this.attempt.task, id, type);
   }
 
   readonly setInDoubt = (inDoubt: boolean): void => {

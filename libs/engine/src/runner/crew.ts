@@ -107,8 +107,8 @@ export class Crew {
   private limit(attempt: Attempt, deadline: number): void {
     const { task } = attempt;
     const expire = (): void => {
-      const waiting = task.wait?.for === 'answer' ? ' waiting for an answer' : '';
-      this.fail(attempt, new NodeError(`timed out after ${timeLimitOf(task) ?? 0} s${waiting}`));
+      const when = task.wait?.for === 'answer' ? 'waiting for an answer' : `after ${timeLimitOf(task) ?? 0} s`;
+      this.fail(attempt, new NodeError(`timed out ${when}`));
     };
     attempt.timers.push(this.stage.timers.limit(deadline, () => this.later(attempt, expire)));
   }

@@ -62,8 +62,12 @@ export interface NodeCall<Config = unknown> extends Caller {
   readonly seed: number | undefined;
   /** The same for every try of this node in this iteration of this run, on any worker. */
   readonly idempotencyKey: string;
+  /** The W3C header that makes a call part of the run's trace. */
+  readonly traceparent: string;
   readonly io: Omit<Io, 'saveFile' | 'checkAnswer'>;
   log(level: LogLevel, message: string): void;
+  /** An unsigned link to the question of the node with that id, if it is of that type. */
+  linkTo(id: string, type: string): string | undefined;
   /** Its output, files and error are masked for it. This is for text that it cuts short, which could split a secret. */
   readonly mask: (text: string) => string;
   saveFile(name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo>;
@@ -74,7 +78,8 @@ export type Outcome =
   | { readonly output: Json | undefined; readonly port?: string; readonly reply?: Omit<Reply, 'body'> }
   /** Completes at that time, with `data` as its output. */
   | { readonly sleepUntil: number }
-  | { readonly ask: Question }
+  /** Fails at `deadline` if nobody has answered. */
+  | { readonly ask: Question; readonly deadline?: number }
   | { readonly items: Json[]; readonly concurrency: number }
   /** A `while` loop's check. */
   | { readonly proceed: boolean }

@@ -21,7 +21,10 @@ export function eventFor(task: Task, outcome: Outcome, now: number): RunEvent {
   const limit = timeLimitOf(task);
   const handover = { task: task.key, ...(limit !== undefined && { deadline: now + limit * 1_000 }) };
   if ('sleepUntil' in outcome) return { type: 'node-waiting', ...handover, until: outcome.sleepUntil };
-  if ('ask' in outcome) return { type: 'node-waiting', ...handover, question: outcome.ask };
+  if ('ask' in outcome) {
+    const sooner = (outcome.deadline ?? Infinity) < (handover.deadline ?? Infinity) && { deadline: outcome.deadline };
+    return { type: 'node-waiting', ...handover, ...sooner, question: outcome.ask };
+  }
   if ('items' in outcome) return { type: 'loop-opened', ...handover, ...outcome };
   if ('proceed' in outcome) return { type: 'loop-checked', ...handover, ...outcome };
 

@@ -4,8 +4,10 @@ import { endingOf } from '../machine/report.js';
 import { dataOf, scopeFor } from '../machine/scope.js';
 import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
 import type { Mock } from '../records/script.js';
+import type { Tracer } from '../trace/tracer.js';
 import { Call, type Attempt, type CallSetting } from './attempt.js';
 import { resolveNode } from './config.js';
+import type { Links } from './links.js';
 import { needOf, type Manifest } from './manifest.js';
 import { NodeError, type NodeCall, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
 import type { Io } from './ports.js';
@@ -23,6 +25,8 @@ export interface Stage {
   readonly standIns: StandIns | undefined;
   readonly manifest: Manifest;
   readonly repeats: Repeats;
+  readonly links: Links;
+  readonly tracer: Tracer;
   /** Resolves once the journal durably says that the attempt's effect is about to start. */
   announceEffect(attempt: Attempt, outside: boolean): Promise<void>;
 }
@@ -39,7 +43,7 @@ export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefiniti
 /** Runs a node, or what a test has put in its place. Synchronous where the node is. Throws or rejects to fail. */
 export function perform(attempt: Attempt, stage: Stage): Result {
   const { task } = attempt;
-  const { run, timers, standIns, manifest } = stage;
+  const { run, timers, standIns, manifest, links, tracer } = stage;
   if (task.child) {
     const { status, error, output } = endingOf(task.child);
     if (status === 'failed') throw new NodeError(error ?? 'the sub-workflow failed');
@@ -57,10 +61,16 @@ export function perform(attempt: Attempt, stage: Stage): Result {
       virtualTime: timers.isVirtual,
       seed: standIns?.seedFor(task),
       io: stage.io,
+      links,
+      tracer,
       ...changes,
     };
-    const call = new Call(attempt, resolved, setting);
     const { secrets } = setting;
+    const call = new Call(
+      attempt,
+      secrets ? { ...resolved, config: links.signedIn(resolved.config, secrets) } : resolved,
+      setting,
+    );
     return secrets ? andThen(definition.run(call), (outcome) => masked(outcome, secrets, call)) : definition.run(call);
   };
 
@@ -88,8 +98,7 @@ export function perform(attempt: Attempt, stage: Stage): Result {
 
 /** The output of a node that asked, given the answer. Throws to fail it. */
 export function outputForAnswer(task: Task, answer: Json, catalog: NodeCatalog): Json | undefined {
-  const definition = definitionOf(task, catalog);
-  return definition.answered ? definition.answered(answer, dataOf(task)) : answer;
+  return definitionOf(task, catalog).answered?.(answer, dataOf(task));
 }
 
 function masked(outcome: Outcome, secrets: Secrets, call: NodeCall): Outcome {

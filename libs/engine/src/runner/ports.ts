@@ -127,12 +127,20 @@ export interface OpenQuestion extends Question {
   /** `node`, or `child/node`. */
   readonly nodeId: string;
   readonly nodeType: string;
+  readonly attempt: number;
   readonly deadline?: number;
 }
 
 /** Why the worker lets go of the run. */
 export type Stop =
-  | { readonly type: 'ended'; readonly result: RunResult; readonly at: number; readonly traceSize: TraceSize }
+  | {
+      readonly type: 'ended';
+      readonly result: RunResult;
+      readonly at: number;
+      readonly traceSize: TraceSize;
+      /** The workflow to start, because this one failed. */
+      readonly onFailure?: string;
+    }
   | { readonly type: 'parked'; readonly wakeAt?: number }
   | { readonly type: 'paused' }
   /** The worker is shutting down; another should carry on. */

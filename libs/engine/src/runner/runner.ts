@@ -1,6 +1,6 @@
 import type { Json } from '@greenroom/workflow';
-import type { Entry, RunEvent, StopReason } from '../machine/entry.js';
-import { apply, createRun, outstanding } from '../machine/machine.js';
+import type { Entry, RunEvent, StopReason, TraceCaller } from '../machine/entry.js';
+import { apply, createRun, effectsInFlight, outstanding } from '../machine/machine.js';
 import type { Program } from '../machine/program.js';
 import { resultOf } from '../machine/report.js';
 import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
@@ -10,6 +10,7 @@ import { Tracer } from '../trace/tracer.js';
 import type { Attempt } from './attempt.js';
 import { Committer, nextTurn } from './committer.js';
 import { Crew } from './crew.js';
+import { Links, type LinkSigner } from './links.js';
 import { Mailbox } from './mailbox.js';
 import { Manifest, needsOf, type OpenConnections } from './manifest.js';
 import { recordedInput, type NodeCatalog } from './node-definition.js';
@@ -27,6 +28,9 @@ export interface Job {
   readonly input: Json;
   /** The output was given, not received. */
   readonly testInput?: boolean;
+  readonly caller?: TraceCaller;
+  /** It was started by another run's failure, so its own starts nothing. */
+  readonly handlesFailure?: boolean;
   /** Only a test run follows one. */
   readonly script?: Script;
 }
@@ -37,6 +41,7 @@ export interface Ports {
   readonly journal: Journal;
   /** Called at most once, and not at all for a run that needs none. */
   readonly connections?: OpenConnections;
+  readonly linkSigner?: LinkSigner;
 }
 
 /** What earlier workers left. */
@@ -95,6 +100,8 @@ export class Runner {
       standIns: this.standIns,
       manifest: this.manifest,
       repeats: this.repeats,
+      links: new Links(job.id, ports.linkSigner),
+      tracer: this.tracer,
       post: (work) => this.mailbox.post(work),
       record: (event, urgent) => this.record(event, urgent),
       announceEffect: (attempt, outside) => this.announceEffect(attempt, outside),
@@ -157,16 +164,18 @@ export class Runner {
     if (!retrace) this.tracer.take();
 
     if (entries.length > 0) {
+      if (effectsInFlight(this.state).length > 0) this.record({ type: 'run-recovered' });
       this.armDeadline();
       this.carryOut(outstanding(this.state));
       this.committer.questions.clear(); // They are on record, and may just have been answered.
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
-      const { program, trigger, input, testInput } = this.job;
+      const { program, trigger, input, testInput, caller } = this.job;
       this.record({
         type: 'run-started',
         trigger,
         output: recordedInput(this.ports.catalog, program, trigger, input),
         ...(testInput && { testInput }),
+        ...(caller && { caller }),
         ...this.freshDeadline(),
       });
       this.setOff();
@@ -189,13 +198,22 @@ export class Runner {
   }
 
   private dueStop(): Stop | undefined {
-    if (this.state.ended)
-      return { type: 'ended', result: resultOf(this.state), at: this.lastAt, traceSize: this.tracer.size };
+    if (this.state.ended) return this.ending();
     if (this.crew.isBusy) return undefined;
     if (this.leaving) return { type: this.leaving };
     const wakeAt = this.timers.nextDue;
     const parks = this.ports.journal.parks && !this.script && (wakeAt ?? Infinity) - Date.now() > PARK_AFTER_MS;
     return parks ? { type: 'parked', wakeAt } : undefined;
+  }
+
+  private ending(): Stop {
+    const result = resultOf(this.state);
+    const { kind, program, handlesFailure } = this.job;
+    const onFailure =
+      result.status === 'failed' && kind !== 'test' && !handlesFailure
+        ? program.workflow.settings?.onFailure
+        : undefined;
+    return { type: 'ended', result, at: this.lastAt, traceSize: this.tracer.size, onFailure };
   }
 
   private record(event: RunEvent, urgent = false): void {
@@ -238,13 +256,14 @@ export class Runner {
   }
 
   private trackQuestion(task: Task): void {
-    const { key, step, status, wait, deadline } = task;
+    const { key, step, status, wait, deadline, attempts: attempt } = task;
     if (status === 'waiting' && wait?.for === 'answer') {
       this.asking.add(task);
       this.committer.questions.set(key, {
         ...wait.question,
         nodeId: nodeNameOf(key),
         nodeType: step.node.type,
+        attempt,
         deadline,
       });
     } else if (this.asking.delete(task)) {

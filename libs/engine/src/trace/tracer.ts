@@ -24,17 +24,31 @@ export class Tracer {
   private logs: LogLine[] = [];
   private readonly counts = { spans: 0, logs: 0, entries: 0, completions: 0 };
   private time = '';
+  private traceId: string;
+  /** What the root's metadata holds however the run stands. */
+  private origin: SpanMetadata = {};
 
-  constructor(private readonly run: RunState) {}
+  constructor(private readonly run: RunState) {
+    this.traceId = run.identity.id.replaceAll('-', '');
+  }
 
   get size(): TraceSize {
     return { spans: this.counts.spans, logs: this.counts.logs };
+  }
+
+  /** The W3C `traceparent` for a call that the task makes. */
+  traceparentOf(task: Task): string {
+    return `00-${this.traceId}-${this.spanOf(task).id}-01`;
   }
 
   /** Call after each entry is applied. */
   observe(entry: Entry, commands: readonly Command[]): void {
     this.counts.entries += 1;
     this.time = new Date(entry.at).toISOString();
+    if (entry.type === 'run-started' && entry.caller) {
+      this.traceId = entry.caller.traceId;
+      this.origin = { remoteParent: entry.caller.spanId };
+    }
     this.root ??= this.create('', { span_type: 'WORKFLOW', name: this.run.root.program.workflow.name });
     if ('task' in entry) this.observeTask(entry);
     else this.observeRun(entry, this.root);
@@ -54,7 +68,7 @@ export class Tracer {
 
   private observeRun(entry: Exclude<Entry, { task: string }>, root: Span): void {
     if (entry.type === 'run-started') {
-      this.change(root, { inputs: entry.output });
+      this.change(root, { inputs: entry.output, metadata: this.origin });
       this.log('info', 'run.started', `started by ${entry.trigger}`);
       const { trigger } = this.run.root;
       if (trigger && entry.testInput) this.spanOf(trigger).metadata.testInput = true;
@@ -62,7 +76,7 @@ export class Tracer {
       this.log('warn', 'run.recovered', 'lost its worker, and was taken over by another');
       for (const task of effectsInFlight(this.run)) this.closeLost(this.spanOf(task));
     } else if (entry.type === 'run-resumed') {
-      this.change(root, { status: 'running', end_time: null, error: null, outputs: null, metadata: {} });
+      this.change(root, { status: 'running', end_time: null, error: null, outputs: null, metadata: this.origin });
       this.log('info', 'run.resumed', 'resumed');
     }
   }
@@ -160,7 +174,11 @@ export class Tracer {
       end_time: this.time,
       outputs: output,
       error,
-      metadata: { runStatus: status, ...(this.run.stopped?.reason === 'test-timeout' && { timedOut: true }) },
+      metadata: {
+        ...this.origin,
+        runStatus: status,
+        ...(this.run.stopped?.reason === 'test-timeout' && { timedOut: true }),
+      },
     });
     const level = status === 'completed' ? 'info' : status === 'failed' ? 'error' : 'warn';
     this.log(level, 'run.ended', `ended ${status}${error === null ? '' : `: ${error}`}`, undefined, status);
@@ -195,6 +213,7 @@ export class Tracer {
     return {
       id: createHash('sha256').update(`${executionId} ${key} ${this.counts.entries}`).digest('hex').slice(0, 16),
       execution_id: executionId,
+      trace_id: this.traceId,
       parent_span_id: null,
       node_id: null,
       status: 'running',

@@ -84,7 +84,7 @@ export const httpRequest = defineNode({
     const { config, connection, hide } = call;
     const { responseAs } = config;
     const isFile = (type: string): boolean => responseAs === 'file' || (responseAs === 'auto' && isBinaryType(type));
-    const request = requestOf(config, call.idempotencyKey, await uploadOf(config, config.headers ?? {}, call));
+    const request = requestOf(config, call, await uploadOf(config, config.headers ?? {}, call));
     // Paths and queries often hold secrets, and errors travel further than traces.
     const called = `${request.method} ${isPath(request.url) ? (config.connection ?? '') : new URL(request.url).origin}`;
     const response = await within(unlessLimited(call, DEFAULT_TIMEOUT_SECONDS), call, called, ({ signal }) =>

@@ -1,4 +1,4 @@
-import { NodeError, type HttpRequest } from '@greenroom/engine';
+import { NodeError, type HttpRequest, type NodeCall } from '@greenroom/engine';
 import { decode, encode, isObject, urlencode, type Json, type JsonObject } from '@greenroom/workflow';
 import { isFormType } from './headers.js';
 import type { Upload } from './upload.js';
@@ -18,12 +18,16 @@ export function isPath(url: string): boolean {
   return url.startsWith('/');
 }
 
-export function requestOf(config: RequestConfig, idempotencyKey: string, upload?: Upload): HttpRequest {
+export function requestOf(
+  config: RequestConfig,
+  { idempotencyKey, traceparent }: Pick<NodeCall, 'idempotencyKey' | 'traceparent'>,
+  upload?: Upload,
+): HttpRequest {
   const { query = {}, body, method = body === undefined && !upload ? 'GET' : 'POST' } = config;
   const parsed = new URL(isPath(config.url) ? ROOT + config.url : config.url);
   parsed.search = [parsed.search.slice(1), formOf(query)].filter(Boolean).join('&');
   const url = isPath(config.url) ? parsed.pathname + parsed.search : parsed.href;
-  const headers: Record<string, string> = { 'idempotency-key': idempotencyKey, ...config.headers };
+  const headers: Record<string, string> = { 'idempotency-key': idempotencyKey, traceparent, ...config.headers };
   if (upload) return { method, url, headers: { ...headers, 'content-type': upload.type }, body: upload.body };
   if (body === undefined) return { method, url, headers };
 

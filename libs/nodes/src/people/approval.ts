@@ -1,26 +1,29 @@
 import { defineNode, NodeError } from '@greenroom/engine';
+import type { Json } from '@greenroom/workflow';
 import { z } from 'zod';
-import { text } from '../config/fields.js';
+import { ask, questionFields } from './question.js';
 
-const ANSWER_SCHEMA = {
+export const DECISION_SCHEMA = {
   type: 'object',
   properties: { approved: { type: 'boolean' }, comment: { type: 'string' } },
   required: ['approved'],
   additionalProperties: false,
 };
 
+export function requireApproval(answer: Json): void {
+  const { approved, comment } = answer as { approved: boolean; comment?: string };
+  if (!approved) throw new NodeError(comment ? `rejected: ${comment}` : 'rejected', { permanent: true });
+}
+
 export const approval = defineNode({
   type: 'approval',
-  description:
-    'Waits for a person to answer `{approved, comment?}`. A rejection fails the node, and is not retried. ' +
-    "The node's `timeoutSeconds` limits the wait.",
+  description: 'Waits for a person to answer `{approved, comment?}`. A rejection fails the node, and is not retried.',
   role: 'step',
-  config: z.strictObject({ message: text.optional().describe('What the person is asked') }),
+  config: z.strictObject(questionFields),
   exampleOutput: { approved: true, comment: 'Within budget' },
-  run: ({ config }) => ({ ask: { ...config, schema: ANSWER_SCHEMA } }),
+  run: ({ config }) => ask({ ...config, schema: DECISION_SCHEMA }),
   answered(answer) {
-    const { approved, comment } = answer as { approved: boolean; comment?: string };
-    if (!approved) throw new NodeError(comment ? `rejected: ${comment}` : 'rejected', { permanent: true });
+    requireApproval(answer);
     return answer;
   },
 });

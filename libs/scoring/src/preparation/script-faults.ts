@@ -29,8 +29,7 @@ export function answerFault(name: string, program: Program, catalog: NodeCatalog
   const step = findStep(program, name);
   if ('fault' in step) return step.fault;
   const { type } = step.node;
-  const asks = type === 'wait-for-input' || catalog.get(type)?.answered !== undefined;
-  return asks ? undefined : `a node of type ${type} asks for no answer`;
+  return catalog.get(type)?.answered !== undefined ? undefined : `a node of type ${type} asks for no answer`;
 }
 
 function mockFault(name: string, mocks: readonly Mock[], program: Program, catalog: NodeCatalog): string | undefined {

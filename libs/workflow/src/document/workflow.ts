@@ -73,6 +73,12 @@ const settingsSchema = z.strictObject({
   concurrency: z.int().positive().optional().describe('How many runs execute at once; 1 by default'),
   timeoutSeconds: timeoutSchema.optional().describe('A run that outlasts it fails'),
   failedItemPolicy: z.enum(['record', 'omit', 'stop']).optional(),
+  onFailure: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('The name or id of a workflow that a server starts when a run fails'),
   isolation: z.enum(['shared', 'dedicated']).optional(),
 });
 

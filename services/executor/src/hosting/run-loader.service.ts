@@ -1,7 +1,16 @@
 import { Runner, type RunKind } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
 import { CONFIG, Peers } from '@greenroom/platform';
-import { Connections, Files, Packer, Programs, readJournal, Unpacker, type StoredJob } from '@greenroom/runs';
+import {
+  ApprovalLinks,
+  Connections,
+  Files,
+  Packer,
+  Programs,
+  readJournal,
+  Unpacker,
+  type StoredJob,
+} from '@greenroom/runs';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ExecutorConfig } from '../executor.config.js';
 import { TracePublisher } from '../tracing/trace-publisher.service.js';
@@ -12,6 +21,7 @@ import { RemoteJournal } from './remote-journal.js';
 @Injectable()
 export class RunLoader implements OnApplicationShutdown {
   private readonly io: ReturnType<typeof createIo>;
+  private readonly linkSigner: ApprovalLinks;
 
   constructor(
     private readonly peers: Peers,
@@ -22,6 +32,7 @@ export class RunLoader implements OnApplicationShutdown {
     @Inject(CONFIG) config: ExecutorConfig,
   ) {
     this.io = createIo({ allowHosts: config.GREENROOM_ALLOW_HOSTS });
+    this.linkSigner = new ApprovalLinks(config);
   }
 
   async load(lease: HeldLease, onAdvance: () => void): Promise<Runner> {
@@ -38,11 +49,12 @@ export class RunLoader implements OnApplicationShutdown {
       {
         catalog,
         journal,
+        linkSigner: this.linkSigner,
         connections: (names) => lease.persist(() => this.connections.open(names, kind as RunKind)),
         io: {
           ...this.io,
           saveFile: (file, bytes) => lease.persist(() => this.files.save(id, file, bytes)),
-          readFile: (fileId) => lease.persist(() => this.files.read(fileId)),
+          readFile: (fileId) => lease.persist(() => this.files.read(fileId, id)),
         },
       },
       { entries, inbox: messagesOf(inbox), retrace },

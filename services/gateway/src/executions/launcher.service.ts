@@ -4,6 +4,7 @@ import { Executions, RunStarter, RunWatcher, type RunRequest } from '@greenroom/
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { API_PREFIX, patienceOf } from '../http/route.js';
+import { traceCallerOf } from './trace-caller.js';
 
 /** Starts a run for an API call, and gives the execution to reply with. */
 @Injectable()
@@ -16,7 +17,8 @@ export class Launcher {
   ) {}
 
   /** Sets 200 if it was waited for to its end, and otherwise 202: a gateway that is stopping does not wait on. */
-  async launch(request: RunRequest, wait: boolean, reply: FastifyReply): Promise<Execution> {
+  async launch(run: RunRequest, wait: boolean, reply: FastifyReply): Promise<Execution> {
+    const request = { ...run, caller: traceCallerOf(reply.request) };
     const { id } = wait
       ? await this.watcher.startAndWatch(request, {
           until: ({ status }) => hasEnded(status),

@@ -17,7 +17,9 @@ const execute = route({
     'Runs the deployed version, or the draft if there is none or `draft` is true. A viewer can give no inputs.',
   access: 'viewer',
   query: waitQuery,
-  headers: z.object({ 'idempotency-key': z.string().min(1).optional().describe('A repeat gives the first run') }),
+  headers: z.object({
+    'idempotency-key': z.string().min(1).optional().describe('A repeat by the same caller gives the first run'),
+  }),
   body: z
     .strictObject({
       trigger: z.string().optional().describe('Needed if the workflow has several'),
@@ -68,7 +70,8 @@ export class StartController {
     const trigger = triggerOf(runnable, body.trigger);
     const input = testInput ? testData : outputForInputs(trigger, triggerInputs);
     const key = headers['idempotency-key'];
-    const idempotency = key === undefined ? undefined : { key: `execute ${key}`, fingerprint: encode(body) };
+    const idempotency =
+      key === undefined ? undefined : { key: encode(['execute', caller.name, key]), fingerprint: encode(body) };
     const request = {
       runnable,
       kind: kindOf(runnable),

@@ -5,9 +5,9 @@ import { Executions } from '@greenroom/runs';
 import { encode, json } from '@greenroom/workflow';
 import { Controller, type StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
-import { hasRole, roleSchema, type Principal } from '../access/principal.js';
 import { listOf, pageQuery, streamedList } from '../http/lists.js';
 import { Checked, route, Route, type Call } from '../http/route.js';
+import { answererOf } from './answerer.js';
 
 const list = route({
   method: 'GET',
@@ -66,10 +66,4 @@ export class WaitsController {
   private async *each(waits: readonly scheduler.StoredWait[]): AsyncGenerator<OpenWait> {
     for (const wait of waits) yield await this.executions.wait(wait);
   }
-}
-
-/** An approver is named by their email, a system key's name, or a role, which takes in the roles above it. */
-function answererOf(caller: Principal): scheduler.Answerer {
-  const roles = roleSchema.options.filter((role) => hasRole(caller, role));
-  return { names: [caller.name.toLowerCase(), ...roles], isEditor: hasRole(caller, 'editor') };
 }

@@ -1,10 +1,11 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { registry } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
-import { Database, RpcController } from '@greenroom/platform';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
 import { decode, decodeAs, encode, nameOf, validate, workflowSchema, type Bundle } from '@greenroom/workflow';
 import type { EntityManager } from 'typeorm';
 import { draftBundle } from '../versions/bundles.js';
+import { findWorkflow } from './find-workflow.js';
 import { noSuchWorkflow, workflowId } from './workflow-id.js';
 import { WorkflowEntity } from './workflow.entity.js';
 
@@ -39,6 +40,12 @@ export class DraftsController {
       catalog,
     );
     return { draft: { info: infoOf(workflow), documentJson: workflow.draftJson, problemsJson: encode(problems) } };
+  }
+
+  async findWorkflow({ referenceJson }: registry.FindWorkflowRequest): Promise<registry.FindWorkflowResponse> {
+    const found = await findWorkflow(this.manager, decodeAs<string>(referenceJson));
+    if ('fault' in found) throw new Refusal('not-found', found.fault);
+    return found;
   }
 
   async listWorkflows({ page, pageSize }: registry.ListWorkflowsRequest): Promise<registry.ListWorkflowsResponse> {

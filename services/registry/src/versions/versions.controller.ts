@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { registry } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
 import { Database, RpcController } from '@greenroom/platform';
-import { decode, encode, validate, type Bundle } from '@greenroom/workflow';
+import { decode, encode, isError, validate, type Bundle } from '@greenroom/workflow';
+import { handlerProblems } from '../drafts/find-workflow.js';
 import { noSuchWorkflow, workflowId } from '../drafts/workflow-id.js';
 import { WorkflowEntity } from '../drafts/workflow.entity.js';
 import { draftBundle, pinnedBundle } from './bundles.js';
@@ -31,8 +32,8 @@ export class VersionsController {
       });
       if (!workflow) throw noSuchWorkflow();
       const bundle = await pinnedBundle(manager, { id, document: decode(workflow.draftJson) });
-      const { valid, problems } = validate(bundle, catalog);
-      if (!valid) return { problemsJson: encode(problems) };
+      const problems = [...validate(bundle, catalog).problems, ...(await handlerProblems(manager, bundle[0].document))];
+      if (problems.some(isError)) return { problemsJson: encode(problems) };
 
       const version = ((await manager.maximum(VersionEntity, 'version', { workflowId: id })) ?? 0) + 1;
       await manager.insert(VersionEntity, { workflowId: id, version, ...frozen(bundle), createdBy: by ?? null });

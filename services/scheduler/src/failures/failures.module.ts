@@ -1,4 +1,6 @@
+import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { FailureHandlers } from './failure-handlers.service.js';
 
-@Module({})
+@Module({ imports: [RunsModule], providers: [FailureHandlers] })
 export class FailuresModule {}

@@ -19,7 +19,7 @@ export class AnswersController {
 
   async answer(request: scheduler.AnswerRequest): Promise<scheduler.AnswerResponse> {
     const { executionId, nodeId, answerJson, by } = request;
-    const wait = await this.findWait(request);
+    const wait = await this.waitFor(request);
     const answer = decode(answerJson);
     const fault = await checkAnswer(decodeAs<OpenQuestion>(wait.question_json), answer);
     if (fault !== undefined) throw new Refusal('unprocessable', `the answer does not fit: ${fault}`);
@@ -40,6 +40,10 @@ export class AnswersController {
     return {};
   }
 
+  async findWait(request: scheduler.FindWaitRequest): Promise<scheduler.FindWaitResponse> {
+    return storedWaitOf(await this.waitFor(request));
+  }
+
   async listWaits({
     answerer,
     workflowId,
@@ -58,9 +62,9 @@ export class AnswersController {
   }
 
   /** Where several iterations wait at one node, its id names the one that has waited longest for this person. */
-  private async findWait({ executionId, nodeId, attempt, answerer }: scheduler.AnswerRequest): Promise<WaitRow> {
+  private async waitFor({ executionId, nodeId, attempt, answerer }: scheduler.FindWaitRequest): Promise<WaitRow> {
     const [wait] = await this.database.query<WaitRow & { allowed: boolean; approvers: string[] | null }>(
-      `select w.*, ${MAY_ANSWER} as allowed from ${OPEN_WAITS}
+      `select ${WAIT_COLUMNS}, ${MAY_ANSWER} as allowed from ${OPEN_WAITS}
        where e.id = $3 and $4 in (w.node_id, w.task) and ($5::int is null or w.attempt = $5)
        order by allowed desc, w.number limit 1`,
       [answerer?.names, answerer?.isEditor, checkedId(executionId), nodeId.replaceAll('\0', ' '), attempt],

@@ -1,4 +1,5 @@
 import { Refusal, type Sql } from '@greenroom/platform';
+import { withdrawRuns } from '../history/filing.js';
 import { lockRuns, noSuchExecution, type ActiveRun } from '../queue/active-run.js';
 import { admit, wake, type Ready } from '../queue/admit.js';
 import { post } from './inbox.js';
@@ -50,7 +51,8 @@ async function resumeFailed(sql: Sql, id: string): Promise<Ready[]> {
     throw new Refusal('conflict', `only a paused or failed run can be resumed, and this one ${why}`);
   }
   // A row that still waits for the trace is replaced, and a worker that is publishing that trace loses its lease.
-  await sql.query('delete from scheduler.active where execution_id = $1', [id]);
+  const replaced = await sql.query('delete from scheduler.active where execution_id = $1 returning 1', [id]);
+  if (replaced.length === 0) await withdrawRuns(sql, [id]);
   await sql.query(
     `with reopened as (
        update scheduler.executions

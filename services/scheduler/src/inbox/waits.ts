@@ -75,7 +75,7 @@ export async function recordQuestions(sql: Sql, commits: readonly scheduler.Comm
       (w) => w.executionId,
       (w) => w.task,
       (w) => w.nodeId,
-      (w) => w.attempt ?? 1,
+      (w) => w.attempt,
       (w) => w.questionJson,
       (w) => w.subjectPacked,
       (w) => w.deadline && new Date(w.deadline),

@@ -24,7 +24,11 @@ export interface TracePart {
   spans: SpanRecord[];
   logs: LogRecord[];
   /** On the last part of a run that has ended: how much the whole trace holds. */
-  size?: TraceSize | undefined;
+  size?:
+    | TraceSize
+    | undefined;
+  /** When the run was submitted. */
+  createdAt: number;
 }
 
 export interface SpanRecord {
@@ -40,6 +44,8 @@ export interface SpanRecord {
     | undefined;
   /** The whole Span. */
   spanPacked: string;
+  /** The node with its iterations, if it is in a loop. */
+  task?: string | undefined;
 }
 
 export interface LogRecord {
@@ -198,6 +204,7 @@ function createBaseTracePart(): TracePart {
     spans: [],
     logs: [],
     size: undefined,
+    createdAt: 0,
   };
 }
 
@@ -223,6 +230,9 @@ export const TracePart: MessageFns<TracePart> = {
     }
     if (message.size !== undefined) {
       TraceSize.encode(message.size, writer.uint32(58).fork()).join();
+    }
+    if (message.createdAt !== 0) {
+      writer.uint32(65).double(message.createdAt);
     }
     return writer;
   },
@@ -296,6 +306,14 @@ export const TracePart: MessageFns<TracePart> = {
             message.size = TraceSize.decode(reader, reader.uint32());
             continue;
           }
+          case 8: {
+            if (tag !== 65) {
+              break;
+            }
+
+            message.createdAt = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -319,6 +337,7 @@ function createBaseSpanRecord(): SpanRecord {
     startTime: 0,
     endTime: undefined,
     spanPacked: "",
+    task: undefined,
   };
 }
 
@@ -347,6 +366,9 @@ export const SpanRecord: MessageFns<SpanRecord> = {
     }
     if (message.spanPacked !== "") {
       writer.uint32(66).string(message.spanPacked);
+    }
+    if (message.task !== undefined) {
+      writer.uint32(74).string(message.task);
     }
     return writer;
   },
@@ -426,6 +448,14 @@ export const SpanRecord: MessageFns<SpanRecord> = {
             }
 
             message.spanPacked = reader.string();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.task = reader.string();
             continue;
           }
         }

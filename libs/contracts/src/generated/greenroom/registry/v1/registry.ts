@@ -56,6 +56,15 @@ export interface GetWorkflowResponse {
   draft: Draft | undefined;
 }
 
+export interface FindWorkflowRequest {
+  /** An id or a name. */
+  referenceJson: string;
+}
+
+export interface FindWorkflowResponse {
+  id: string;
+}
+
 export interface ListWorkflowsRequest {
   page: number;
   pageSize: number;
@@ -534,6 +543,98 @@ export const GetWorkflowResponse: MessageFns<GetWorkflowResponse> = {
             }
 
             message.draft = Draft.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFindWorkflowRequest(): FindWorkflowRequest {
+  return { referenceJson: "" };
+}
+
+export const FindWorkflowRequest: MessageFns<FindWorkflowRequest> = {
+  encode(message: FindWorkflowRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.referenceJson !== "") {
+      writer.uint32(10).string(message.referenceJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindWorkflowRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindWorkflowRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.referenceJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFindWorkflowResponse(): FindWorkflowResponse {
+  return { id: "" };
+}
+
+export const FindWorkflowResponse: MessageFns<FindWorkflowResponse> = {
+  encode(message: FindWorkflowResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindWorkflowResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindWorkflowResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
             continue;
           }
         }
@@ -1931,6 +2032,16 @@ export const RegistryServiceService = {
     responseSerialize: (value: GetWorkflowResponse): Buffer => Buffer.from(GetWorkflowResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetWorkflowResponse => GetWorkflowResponse.decode(value),
   },
+  findWorkflow: {
+    path: "/greenroom.registry.v1.RegistryService/FindWorkflow" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: FindWorkflowRequest): Buffer => Buffer.from(FindWorkflowRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): FindWorkflowRequest => FindWorkflowRequest.decode(value),
+    responseSerialize: (value: FindWorkflowResponse): Buffer =>
+      Buffer.from(FindWorkflowResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): FindWorkflowResponse => FindWorkflowResponse.decode(value),
+  },
   listWorkflows: {
     path: "/greenroom.registry.v1.RegistryService/ListWorkflows" as const,
     requestStream: false as const,
@@ -2053,6 +2164,7 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   /** A draft with errors is saved too. */
   saveWorkflow: handleUnaryCall<SaveWorkflowRequest, SaveWorkflowResponse>;
   getWorkflow: handleUnaryCall<GetWorkflowRequest, GetWorkflowResponse>;
+  findWorkflow: handleUnaryCall<FindWorkflowRequest, FindWorkflowResponse>;
   listWorkflows: handleUnaryCall<ListWorkflowsRequest, ListWorkflowsResponse>;
   deleteWorkflow: handleUnaryCall<DeleteWorkflowRequest, DeleteWorkflowResponse>;
   validate: handleUnaryCall<ValidateRequest, ValidateResponse>;

@@ -56,7 +56,11 @@ export interface Submission {
     | undefined;
   /** A second submission of the workflow with this key starts nothing, and gives the first one's id and fingerprint. */
   idempotencyKey?: string | undefined;
-  fingerprint?: string | undefined;
+  fingerprint?:
+    | string
+    | undefined;
+  /** The files that the job names. They are kept for as long as the run. */
+  fileIds: string[];
 }
 
 export interface SubmitRequest {
@@ -106,11 +110,39 @@ export interface ListExecutionsRequest {
   kind?: string | undefined;
   page: number;
   pageSize: number;
+  trigger?: string | undefined;
+  triggerType?: string | undefined;
+  startedBy?:
+    | string
+    | undefined;
+  /** Created at or after `since`, and before `until`. */
+  since?: number | undefined;
+  until?: number | undefined;
 }
 
 export interface ListExecutionsResponse {
   summariesJson: string[];
   total: number;
+}
+
+export interface GetStatisticsRequest {
+  workflowId: string;
+  /** Of the runs created since this time, a whole minute. */
+  since: number;
+}
+
+export interface GetStatisticsResponse {
+  /** A RunStatistics. */
+  statisticsJson: string;
+}
+
+export interface GetActivityRequest {
+  workflowIds: string[];
+}
+
+export interface GetActivityResponse {
+  /** An Activity for each workflow, in order. */
+  activitiesJson: string[];
 }
 
 export interface ControlRequest {
@@ -162,6 +194,18 @@ export interface AnswerRequest {
 export interface AnswerResponse {
 }
 
+/** As in AnswerRequest. */
+export interface FindWaitRequest {
+  executionId: string;
+  nodeId: string;
+  answerer?: Answerer | undefined;
+  attempt?: number | undefined;
+}
+
+export interface FindWaitResponse {
+  waitJson: string;
+}
+
 /** Oldest first, leaving out those of test runs. */
 export interface ListWaitsRequest {
   /** Only those that they may answer. */
@@ -201,6 +245,7 @@ export interface Lease {
   /** What earlier workers published of the trace may be lost. */
   retrace: boolean;
   inbox: InboxMessage[];
+  createdAt: number;
 }
 
 export interface InboxMessage {
@@ -335,6 +380,8 @@ export interface SaveFileResponse {
 
 export interface GetFileRequest {
   id: string;
+  /** The execution that reads it. The file is then kept for as long as that one. */
+  reader?: string | undefined;
 }
 
 export interface GetFileResponse {
@@ -360,6 +407,7 @@ function createBaseSubmission(): Submission {
     startedBy: undefined,
     idempotencyKey: undefined,
     fingerprint: undefined,
+    fileIds: [],
   };
 }
 
@@ -409,6 +457,9 @@ export const Submission: MessageFns<Submission> = {
     }
     if (message.fingerprint !== undefined) {
       writer.uint32(122).string(message.fingerprint);
+    }
+    for (const v of message.fileIds) {
+      writer.uint32(130).string(v!);
     }
     return writer;
   },
@@ -544,6 +595,14 @@ export const Submission: MessageFns<Submission> = {
             }
 
             message.fingerprint = reader.string();
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.fileIds.push(reader.string());
             continue;
           }
         }
@@ -898,7 +957,18 @@ export const GetExecutionResponse: MessageFns<GetExecutionResponse> = {
 };
 
 function createBaseListExecutionsRequest(): ListExecutionsRequest {
-  return { workflowId: undefined, status: undefined, kind: undefined, page: 0, pageSize: 0 };
+  return {
+    workflowId: undefined,
+    status: undefined,
+    kind: undefined,
+    page: 0,
+    pageSize: 0,
+    trigger: undefined,
+    triggerType: undefined,
+    startedBy: undefined,
+    since: undefined,
+    until: undefined,
+  };
 }
 
 export const ListExecutionsRequest: MessageFns<ListExecutionsRequest> = {
@@ -917,6 +987,21 @@ export const ListExecutionsRequest: MessageFns<ListExecutionsRequest> = {
     }
     if (message.pageSize !== 0) {
       writer.uint32(40).int32(message.pageSize);
+    }
+    if (message.trigger !== undefined) {
+      writer.uint32(50).string(message.trigger);
+    }
+    if (message.triggerType !== undefined) {
+      writer.uint32(58).string(message.triggerType);
+    }
+    if (message.startedBy !== undefined) {
+      writer.uint32(66).string(message.startedBy);
+    }
+    if (message.since !== undefined) {
+      writer.uint32(73).double(message.since);
+    }
+    if (message.until !== undefined) {
+      writer.uint32(81).double(message.until);
     }
     return writer;
   },
@@ -974,6 +1059,46 @@ export const ListExecutionsRequest: MessageFns<ListExecutionsRequest> = {
             message.pageSize = reader.int32();
             continue;
           }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.trigger = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 58) {
+              break;
+            }
+
+            message.triggerType = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 66) {
+              break;
+            }
+
+            message.startedBy = reader.string();
+            continue;
+          }
+          case 9: {
+            if (tag !== 73) {
+              break;
+            }
+
+            message.since = reader.double();
+            continue;
+          }
+          case 10: {
+            if (tag !== 81) {
+              break;
+            }
+
+            message.until = reader.double();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1029,6 +1154,201 @@ export const ListExecutionsResponse: MessageFns<ListExecutionsResponse> = {
             }
 
             message.total = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetStatisticsRequest(): GetStatisticsRequest {
+  return { workflowId: "", since: 0 };
+}
+
+export const GetStatisticsRequest: MessageFns<GetStatisticsRequest> = {
+  encode(message: GetStatisticsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.since !== 0) {
+      writer.uint32(17).double(message.since);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetStatisticsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetStatisticsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.since = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetStatisticsResponse(): GetStatisticsResponse {
+  return { statisticsJson: "" };
+}
+
+export const GetStatisticsResponse: MessageFns<GetStatisticsResponse> = {
+  encode(message: GetStatisticsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.statisticsJson !== "") {
+      writer.uint32(10).string(message.statisticsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetStatisticsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetStatisticsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.statisticsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetActivityRequest(): GetActivityRequest {
+  return { workflowIds: [] };
+}
+
+export const GetActivityRequest: MessageFns<GetActivityRequest> = {
+  encode(message: GetActivityRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.workflowIds) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetActivityRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetActivityRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetActivityResponse(): GetActivityResponse {
+  return { activitiesJson: [] };
+}
+
+export const GetActivityResponse: MessageFns<GetActivityResponse> = {
+  encode(message: GetActivityResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.activitiesJson) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetActivityResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetActivityResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.activitiesJson.push(reader.string());
             continue;
           }
         }
@@ -1465,6 +1785,131 @@ export const AnswerResponse: MessageFns<AnswerResponse> = {
   },
 };
 
+function createBaseFindWaitRequest(): FindWaitRequest {
+  return { executionId: "", nodeId: "", answerer: undefined, attempt: undefined };
+}
+
+export const FindWaitRequest: MessageFns<FindWaitRequest> = {
+  encode(message: FindWaitRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.executionId !== "") {
+      writer.uint32(10).string(message.executionId);
+    }
+    if (message.nodeId !== "") {
+      writer.uint32(18).string(message.nodeId);
+    }
+    if (message.answerer !== undefined) {
+      Answerer.encode(message.answerer, writer.uint32(26).fork()).join();
+    }
+    if (message.attempt !== undefined) {
+      writer.uint32(32).int32(message.attempt);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindWaitRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindWaitRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.answerer = Answerer.decode(reader, reader.uint32());
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.attempt = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFindWaitResponse(): FindWaitResponse {
+  return { waitJson: "" };
+}
+
+export const FindWaitResponse: MessageFns<FindWaitResponse> = {
+  encode(message: FindWaitResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.waitJson !== "") {
+      writer.uint32(10).string(message.waitJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindWaitResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindWaitResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.waitJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseListWaitsRequest(): ListWaitsRequest {
   return { answerer: undefined, workflowId: undefined, page: 0, pageSize: 0 };
 }
@@ -1717,6 +2162,7 @@ function createBaseLease(): Lease {
     commits: 0,
     retrace: false,
     inbox: [],
+    createdAt: 0,
   };
 }
 
@@ -1754,6 +2200,9 @@ export const Lease: MessageFns<Lease> = {
     }
     for (const v of message.inbox) {
       InboxMessage.encode(v!, writer.uint32(90).fork()).join();
+    }
+    if (message.createdAt !== 0) {
+      writer.uint32(97).double(message.createdAt);
     }
     return writer;
   },
@@ -1857,6 +2306,14 @@ export const Lease: MessageFns<Lease> = {
             }
 
             message.inbox.push(InboxMessage.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 12: {
+            if (tag !== 97) {
+              break;
+            }
+
+            message.createdAt = reader.double();
             continue;
           }
         }
@@ -3235,13 +3692,16 @@ export const SaveFileResponse: MessageFns<SaveFileResponse> = {
 };
 
 function createBaseGetFileRequest(): GetFileRequest {
-  return { id: "" };
+  return { id: "", reader: undefined };
 }
 
 export const GetFileRequest: MessageFns<GetFileRequest> = {
   encode(message: GetFileRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.id !== "") {
       writer.uint32(10).string(message.id);
+    }
+    if (message.reader !== undefined) {
+      writer.uint32(18).string(message.reader);
     }
     return writer;
   },
@@ -3265,6 +3725,14 @@ export const GetFileRequest: MessageFns<GetFileRequest> = {
             }
 
             message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.reader = reader.string();
             continue;
           }
         }
@@ -3382,6 +3850,26 @@ export const SchedulerServiceService = {
       Buffer.from(ListExecutionsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ListExecutionsResponse => ListExecutionsResponse.decode(value),
   },
+  /** Both leave out test runs. */
+  getStatistics: {
+    path: "/greenroom.scheduler.v1.SchedulerService/GetStatistics" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetStatisticsRequest): Buffer => Buffer.from(GetStatisticsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetStatisticsRequest => GetStatisticsRequest.decode(value),
+    responseSerialize: (value: GetStatisticsResponse): Buffer =>
+      Buffer.from(GetStatisticsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetStatisticsResponse => GetStatisticsResponse.decode(value),
+  },
+  getActivity: {
+    path: "/greenroom.scheduler.v1.SchedulerService/GetActivity" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetActivityRequest): Buffer => Buffer.from(GetActivityRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetActivityRequest => GetActivityRequest.decode(value),
+    responseSerialize: (value: GetActivityResponse): Buffer => Buffer.from(GetActivityResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetActivityResponse => GetActivityResponse.decode(value),
+  },
   control: {
     path: "/greenroom.scheduler.v1.SchedulerService/Control" as const,
     requestStream: false as const,
@@ -3409,6 +3897,16 @@ export const SchedulerServiceService = {
     requestDeserialize: (value: Buffer): AnswerRequest => AnswerRequest.decode(value),
     responseSerialize: (value: AnswerResponse): Buffer => Buffer.from(AnswerResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): AnswerResponse => AnswerResponse.decode(value),
+  },
+  /** The wait that an answer would be for. Refuses as Answer does. */
+  findWait: {
+    path: "/greenroom.scheduler.v1.SchedulerService/FindWait" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: FindWaitRequest): Buffer => Buffer.from(FindWaitRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): FindWaitRequest => FindWaitRequest.decode(value),
+    responseSerialize: (value: FindWaitResponse): Buffer => Buffer.from(FindWaitResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): FindWaitResponse => FindWaitResponse.decode(value),
   },
   listWaits: {
     path: "/greenroom.scheduler.v1.SchedulerService/ListWaits" as const,
@@ -3509,9 +4007,14 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   submit: handleUnaryCall<SubmitRequest, SubmitResponse>;
   getExecution: handleUnaryCall<GetExecutionRequest, GetExecutionResponse>;
   listExecutions: handleUnaryCall<ListExecutionsRequest, ListExecutionsResponse>;
+  /** Both leave out test runs. */
+  getStatistics: handleUnaryCall<GetStatisticsRequest, GetStatisticsResponse>;
+  getActivity: handleUnaryCall<GetActivityRequest, GetActivityResponse>;
   control: handleUnaryCall<ControlRequest, ControlResponse>;
   resumeFailed: handleUnaryCall<ResumeFailedRequest, ResumeFailedResponse>;
   answer: handleUnaryCall<AnswerRequest, AnswerResponse>;
+  /** The wait that an answer would be for. Refuses as Answer does. */
+  findWait: handleUnaryCall<FindWaitRequest, FindWaitResponse>;
   listWaits: handleUnaryCall<ListWaitsRequest, ListWaitsResponse>;
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: handleUnaryCall<ClaimRequest, ClaimResponse>;

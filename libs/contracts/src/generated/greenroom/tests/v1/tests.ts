@@ -139,6 +139,25 @@ export interface GetStatsResponse {
   statsJson: string;
 }
 
+export interface DeleteOldBatchesRequest {
+  /** In milliseconds since 1970. */
+  endedBefore: number;
+}
+
+export interface DeleteOldBatchesResponse {
+  more: boolean;
+}
+
+export interface FindReferencesRequest {
+  executionIds: string[];
+  fileIds: string[];
+}
+
+export interface FindReferencesResponse {
+  executionIds: string[];
+  fileIds: string[];
+}
+
 function createBaseCreateCaseRequest(): CreateCaseRequest {
   return { workflowId: "", caseJson: "" };
 }
@@ -1517,6 +1536,212 @@ export const GetStatsResponse: MessageFns<GetStatsResponse> = {
   },
 };
 
+function createBaseDeleteOldBatchesRequest(): DeleteOldBatchesRequest {
+  return { endedBefore: 0 };
+}
+
+export const DeleteOldBatchesRequest: MessageFns<DeleteOldBatchesRequest> = {
+  encode(message: DeleteOldBatchesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.endedBefore !== 0) {
+      writer.uint32(9).double(message.endedBefore);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteOldBatchesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteOldBatchesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.endedBefore = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDeleteOldBatchesResponse(): DeleteOldBatchesResponse {
+  return { more: false };
+}
+
+export const DeleteOldBatchesResponse: MessageFns<DeleteOldBatchesResponse> = {
+  encode(message: DeleteOldBatchesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.more !== false) {
+      writer.uint32(8).bool(message.more);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteOldBatchesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteOldBatchesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.more = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFindReferencesRequest(): FindReferencesRequest {
+  return { executionIds: [], fileIds: [] };
+}
+
+export const FindReferencesRequest: MessageFns<FindReferencesRequest> = {
+  encode(message: FindReferencesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.executionIds) {
+      writer.uint32(10).string(v!);
+    }
+    for (const v of message.fileIds) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindReferencesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindReferencesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.fileIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseFindReferencesResponse(): FindReferencesResponse {
+  return { executionIds: [], fileIds: [] };
+}
+
+export const FindReferencesResponse: MessageFns<FindReferencesResponse> = {
+  encode(message: FindReferencesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.executionIds) {
+      writer.uint32(10).string(v!);
+    }
+    for (const v of message.fileIds) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): FindReferencesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseFindReferencesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.fileIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 /** Owns test cases, test runs and batches. */
 export type TestServiceService = typeof TestServiceService;
 export const TestServiceService = {
@@ -1626,6 +1851,30 @@ export const TestServiceService = {
     responseSerialize: (value: GetStatsResponse): Buffer => Buffer.from(GetStatsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetStatsResponse => GetStatsResponse.decode(value),
   },
+  /** Deletes a few batches that have ended, each with all its test runs. */
+  deleteOldBatches: {
+    path: "/greenroom.tests.v1.TestService/DeleteOldBatches" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: DeleteOldBatchesRequest): Buffer =>
+      Buffer.from(DeleteOldBatchesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DeleteOldBatchesRequest => DeleteOldBatchesRequest.decode(value),
+    responseSerialize: (value: DeleteOldBatchesResponse): Buffer =>
+      Buffer.from(DeleteOldBatchesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DeleteOldBatchesResponse => DeleteOldBatchesResponse.decode(value),
+  },
+  /** Which of the executions a test run refers to, and which of the files a case does. */
+  findReferences: {
+    path: "/greenroom.tests.v1.TestService/FindReferences" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: FindReferencesRequest): Buffer =>
+      Buffer.from(FindReferencesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): FindReferencesRequest => FindReferencesRequest.decode(value),
+    responseSerialize: (value: FindReferencesResponse): Buffer =>
+      Buffer.from(FindReferencesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): FindReferencesResponse => FindReferencesResponse.decode(value),
+  },
 } as const;
 
 export interface TestServiceServer extends UntypedServiceImplementation {
@@ -1644,6 +1893,10 @@ export interface TestServiceServer extends UntypedServiceImplementation {
   /** A reply may hold fewer than `limit`, to stay small. */
   listTestRuns: handleUnaryCall<ListTestRunsRequest, ListTestRunsResponse>;
   getStats: handleUnaryCall<GetStatsRequest, GetStatsResponse>;
+  /** Deletes a few batches that have ended, each with all its test runs. */
+  deleteOldBatches: handleUnaryCall<DeleteOldBatchesRequest, DeleteOldBatchesResponse>;
+  /** Which of the executions a test run refers to, and which of the files a case does. */
+  findReferences: handleUnaryCall<FindReferencesRequest, FindReferencesResponse>;
 }
 
 interface MessageFns<T> {

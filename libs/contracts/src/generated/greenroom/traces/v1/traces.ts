@@ -33,6 +33,78 @@ export interface ReadLogsResponse {
   total: number;
 }
 
+export interface LogFilter {
+  executionId?: string | undefined;
+  workflowId?:
+    | string
+    | undefined;
+  /** Without it or an execution, test runs are left out. */
+  kind?: string | undefined;
+  startedBy?: string | undefined;
+  nodeId?:
+    | string
+    | undefined;
+  /** At least this level. */
+  level?:
+    | string
+    | undefined;
+  /** At or after `since`, and before `until`. */
+  since?: number | undefined;
+  until?: number | undefined;
+  text?: string | undefined;
+}
+
+export interface LogPlace {
+  time: number;
+  executionId: string;
+  sequence: number;
+}
+
+export interface SearchLogsRequest {
+  filter:
+    | LogFilter
+    | undefined;
+  /** Otherwise in the order of one run's log. */
+  newestFirst: boolean;
+  /** Goes on from a line of an earlier reply, whatever has been stored since. */
+  after?: LogPlace | undefined;
+  skip: number;
+  limit: number;
+  /** Where to stop counting the lines that match. */
+  countUpTo: number;
+}
+
+export interface SearchLogsResponse {
+  linesJson: string[];
+  total: number;
+}
+
+export interface GetNodeTotalsRequest {
+  workflowId: string;
+  /** Of the runs created since this time, a whole minute. */
+  since: number;
+}
+
+export interface NodeTotals {
+  nodeId: string;
+  runs: number;
+  failures: number;
+  totalMs: number;
+}
+
+export interface GetNodeTotalsResponse {
+  /** Most time first. */
+  nodes: NodeTotals[];
+}
+
+export interface DeleteTracesRequest {
+  executionIds: string[];
+}
+
+export interface DeleteTracesResponse {
+  more: boolean;
+}
+
 function createBaseReadSpansRequest(): ReadSpansRequest {
   return { executionId: "", fromPosition: 0, skip: 0, limit: 0 };
 }
@@ -305,6 +377,650 @@ export const ReadLogsResponse: MessageFns<ReadLogsResponse> = {
   },
 };
 
+function createBaseLogFilter(): LogFilter {
+  return {
+    executionId: undefined,
+    workflowId: undefined,
+    kind: undefined,
+    startedBy: undefined,
+    nodeId: undefined,
+    level: undefined,
+    since: undefined,
+    until: undefined,
+    text: undefined,
+  };
+}
+
+export const LogFilter: MessageFns<LogFilter> = {
+  encode(message: LogFilter, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.executionId !== undefined) {
+      writer.uint32(10).string(message.executionId);
+    }
+    if (message.workflowId !== undefined) {
+      writer.uint32(18).string(message.workflowId);
+    }
+    if (message.kind !== undefined) {
+      writer.uint32(26).string(message.kind);
+    }
+    if (message.startedBy !== undefined) {
+      writer.uint32(34).string(message.startedBy);
+    }
+    if (message.nodeId !== undefined) {
+      writer.uint32(42).string(message.nodeId);
+    }
+    if (message.level !== undefined) {
+      writer.uint32(50).string(message.level);
+    }
+    if (message.since !== undefined) {
+      writer.uint32(57).double(message.since);
+    }
+    if (message.until !== undefined) {
+      writer.uint32(65).double(message.until);
+    }
+    if (message.text !== undefined) {
+      writer.uint32(74).string(message.text);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LogFilter {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLogFilter();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.kind = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.startedBy = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.level = reader.string();
+            continue;
+          }
+          case 7: {
+            if (tag !== 57) {
+              break;
+            }
+
+            message.since = reader.double();
+            continue;
+          }
+          case 8: {
+            if (tag !== 65) {
+              break;
+            }
+
+            message.until = reader.double();
+            continue;
+          }
+          case 9: {
+            if (tag !== 74) {
+              break;
+            }
+
+            message.text = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLogPlace(): LogPlace {
+  return { time: 0, executionId: "", sequence: 0 };
+}
+
+export const LogPlace: MessageFns<LogPlace> = {
+  encode(message: LogPlace, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.time !== 0) {
+      writer.uint32(9).double(message.time);
+    }
+    if (message.executionId !== "") {
+      writer.uint32(18).string(message.executionId);
+    }
+    if (message.sequence !== 0) {
+      writer.uint32(24).int32(message.sequence);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LogPlace {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLogPlace();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 9) {
+              break;
+            }
+
+            message.time = reader.double();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.sequence = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSearchLogsRequest(): SearchLogsRequest {
+  return { filter: undefined, newestFirst: false, after: undefined, skip: 0, limit: 0, countUpTo: 0 };
+}
+
+export const SearchLogsRequest: MessageFns<SearchLogsRequest> = {
+  encode(message: SearchLogsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.filter !== undefined) {
+      LogFilter.encode(message.filter, writer.uint32(10).fork()).join();
+    }
+    if (message.newestFirst !== false) {
+      writer.uint32(16).bool(message.newestFirst);
+    }
+    if (message.after !== undefined) {
+      LogPlace.encode(message.after, writer.uint32(26).fork()).join();
+    }
+    if (message.skip !== 0) {
+      writer.uint32(33).double(message.skip);
+    }
+    if (message.limit !== 0) {
+      writer.uint32(40).int32(message.limit);
+    }
+    if (message.countUpTo !== 0) {
+      writer.uint32(49).double(message.countUpTo);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SearchLogsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSearchLogsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.filter = LogFilter.decode(reader, reader.uint32());
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.newestFirst = reader.bool();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.after = LogPlace.decode(reader, reader.uint32());
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.skip = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.limit = reader.int32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.countUpTo = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSearchLogsResponse(): SearchLogsResponse {
+  return { linesJson: [], total: 0 };
+}
+
+export const SearchLogsResponse: MessageFns<SearchLogsResponse> = {
+  encode(message: SearchLogsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.linesJson) {
+      writer.uint32(10).string(v!);
+    }
+    if (message.total !== 0) {
+      writer.uint32(17).double(message.total);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SearchLogsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSearchLogsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.linesJson.push(reader.string());
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.total = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetNodeTotalsRequest(): GetNodeTotalsRequest {
+  return { workflowId: "", since: 0 };
+}
+
+export const GetNodeTotalsRequest: MessageFns<GetNodeTotalsRequest> = {
+  encode(message: GetNodeTotalsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.since !== 0) {
+      writer.uint32(17).double(message.since);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetNodeTotalsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetNodeTotalsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.since = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseNodeTotals(): NodeTotals {
+  return { nodeId: "", runs: 0, failures: 0, totalMs: 0 };
+}
+
+export const NodeTotals: MessageFns<NodeTotals> = {
+  encode(message: NodeTotals, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.nodeId !== "") {
+      writer.uint32(10).string(message.nodeId);
+    }
+    if (message.runs !== 0) {
+      writer.uint32(17).double(message.runs);
+    }
+    if (message.failures !== 0) {
+      writer.uint32(25).double(message.failures);
+    }
+    if (message.totalMs !== 0) {
+      writer.uint32(33).double(message.totalMs);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): NodeTotals {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseNodeTotals();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.runs = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.failures = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.totalMs = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetNodeTotalsResponse(): GetNodeTotalsResponse {
+  return { nodes: [] };
+}
+
+export const GetNodeTotalsResponse: MessageFns<GetNodeTotalsResponse> = {
+  encode(message: GetNodeTotalsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.nodes) {
+      NodeTotals.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetNodeTotalsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetNodeTotalsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.nodes.push(NodeTotals.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDeleteTracesRequest(): DeleteTracesRequest {
+  return { executionIds: [] };
+}
+
+export const DeleteTracesRequest: MessageFns<DeleteTracesRequest> = {
+  encode(message: DeleteTracesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.executionIds) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteTracesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteTracesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDeleteTracesResponse(): DeleteTracesResponse {
+  return { more: false };
+}
+
+export const DeleteTracesResponse: MessageFns<DeleteTracesResponse> = {
+  encode(message: DeleteTracesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.more !== false) {
+      writer.uint32(8).bool(message.more);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteTracesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteTracesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.more = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 /** Owns spans and logs. */
 export type TraceServiceService = typeof TraceServiceService;
 export const TraceServiceService = {
@@ -328,6 +1044,37 @@ export const TraceServiceService = {
     responseSerialize: (value: ReadLogsResponse): Buffer => Buffer.from(ReadLogsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ReadLogsResponse => ReadLogsResponse.decode(value),
   },
+  searchLogs: {
+    path: "/greenroom.traces.v1.TraceService/SearchLogs" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SearchLogsRequest): Buffer => Buffer.from(SearchLogsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SearchLogsRequest => SearchLogsRequest.decode(value),
+    responseSerialize: (value: SearchLogsResponse): Buffer => Buffer.from(SearchLogsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SearchLogsResponse => SearchLogsResponse.decode(value),
+  },
+  /** Leaves out test runs, and runs that have never ended. */
+  getNodeTotals: {
+    path: "/greenroom.traces.v1.TraceService/GetNodeTotals" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetNodeTotalsRequest): Buffer => Buffer.from(GetNodeTotalsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetNodeTotalsRequest => GetNodeTotalsRequest.decode(value),
+    responseSerialize: (value: GetNodeTotalsResponse): Buffer =>
+      Buffer.from(GetNodeTotalsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetNodeTotalsResponse => GetNodeTotalsResponse.decode(value),
+  },
+  /** Deletes a bounded amount: call again while there is `more`. */
+  deleteTraces: {
+    path: "/greenroom.traces.v1.TraceService/DeleteTraces" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: DeleteTracesRequest): Buffer => Buffer.from(DeleteTracesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DeleteTracesRequest => DeleteTracesRequest.decode(value),
+    responseSerialize: (value: DeleteTracesResponse): Buffer =>
+      Buffer.from(DeleteTracesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DeleteTracesResponse => DeleteTracesResponse.decode(value),
+  },
 } as const;
 
 export interface TraceServiceServer extends UntypedServiceImplementation {
@@ -335,6 +1082,11 @@ export interface TraceServiceServer extends UntypedServiceImplementation {
   readSpans: handleUnaryCall<ReadSpansRequest, ReadSpansResponse>;
   /** In order. Stops short of a line that has not arrived yet, so a reader that follows the log misses none. */
   readLogs: handleUnaryCall<ReadLogsRequest, ReadLogsResponse>;
+  searchLogs: handleUnaryCall<SearchLogsRequest, SearchLogsResponse>;
+  /** Leaves out test runs, and runs that have never ended. */
+  getNodeTotals: handleUnaryCall<GetNodeTotalsRequest, GetNodeTotalsResponse>;
+  /** Deletes a bounded amount: call again while there is `more`. */
+  deleteTraces: handleUnaryCall<DeleteTracesRequest, DeleteTracesResponse>;
 }
 
 interface MessageFns<T> {

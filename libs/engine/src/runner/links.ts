@@ -1,0 +1,74 @@
+import { isObject } from '@greenroom/workflow';
+import { outerFrame, type Frame, type Task } from '../machine/state.js';
+import type { Secrets } from './secrets.js';
+
+/** What a link to an approval stands for: one asking of one task. `by` is whom the API made it for. */
+export interface LinkClaims {
+  readonly executionId: string;
+  readonly task: string;
+  readonly attempt: number;
+  readonly by?: string;
+}
+
+export interface LinkSigner {
+  /** What a token is appended to. */
+  readonly baseUrl: string;
+  sign(claims: string): string;
+}
+
+// Hex, so that a link comes through the escaping of a URL, JSON or HTML as it is.
+export function encodeClaims({ executionId, task, attempt, by }: LinkClaims): string {
+  return executionId.replaceAll('-', '') + Buffer.from([task, attempt, by].join(' ').trim()).toString('hex');
+}
+
+export function decodeClaims(claims: string): LinkClaims {
+  const executionId = claims.slice(0, 32).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const [task = '', attempt, ...by] = Buffer.from(claims.slice(32), 'hex').toString().split(' ');
+  return { executionId, task, attempt: Number(attempt), ...(by.length > 0 && { by: by.join(' ') }) };
+}
+
+const UNSIGNED = '_unsigned';
+
+/**
+ * Whoever holds a link can answer, and viewers can read a trace. So a link travels through the run unsigned,
+ * and is signed only in what a node sends outside.
+ */
+export class Links {
+  constructor(
+    private readonly executionId: string,
+    private readonly signer: LinkSigner | undefined,
+  ) {}
+
+  /** To the node with that id, in the iteration of `from`, if that node is of the type. */
+  unsigned(from: Task, id: string, type: string): string | undefined {
+    const target = taskNamed(from.frame, id);
+    if (target?.step.node.type !== type) return undefined;
+    const attempt = target.attempts + (target.status === 'pending' ? 1 : 0);
+    const claims = encodeClaims({ executionId: this.executionId, task: target.key, attempt });
+    return (this.signer?.baseUrl ?? 'https://greenroom.invalid/') + claims + UNSIGNED;
+  }
+
+  /** Gives back the very value if it holds no link of this run's. */
+  signedIn<Value>(value: Value, secrets: Secrets): Value {
+    if (typeof value === 'string') return (value.includes(UNSIGNED) ? this.signText(value, secrets) : value) as Value;
+    if (!Array.isArray(value) && !isObject(value)) return value;
+    const entries = Object.entries<unknown>(value as Record<string, unknown>);
+    const signed = entries.map(([key, part]) => [key, this.signedIn(part, secrets)] as const);
+    if (signed.every(([, part], at) => part === entries[at]?.[1])) return value;
+    return (Array.isArray(value) ? signed.map(([, part]) => part) : Object.fromEntries(signed)) as Value;
+  }
+
+  private signText(text: string, secrets: Secrets): string {
+    const link = new RegExp(`(${this.executionId.replaceAll('-', '')}[0-9a-f]{2,20000})${UNSIGNED}`, 'g');
+    return text.replace(link, (whole, claims: string) => {
+      if (!this.signer || decodeClaims(claims).by !== undefined) return whole;
+      const signature = this.signer.sign(claims);
+      secrets.add(signature);
+      return `${claims}_${signature}`;
+    });
+  }
+}
+
+function taskNamed(frame: Frame | undefined, id: string): Task | undefined {
+  return frame && (frame.tasks[frame.region.slots.get(id) ?? -1] ?? taskNamed(outerFrame(frame), id));
+}

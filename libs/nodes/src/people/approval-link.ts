@@ -1,0 +1,22 @@
+import { defineNode, NodeError } from '@greenroom/engine';
+import { z } from 'zod';
+import { approval } from './approval.js';
+
+export const approvalLink = defineNode({
+  type: 'approval-link',
+  description:
+    'Gives a link with which anyone can answer an `approval` once, to put in a message. ' +
+    'It is signed only in the config of a node that sends it outside, so the link in a trace is of no use.',
+  role: 'step',
+  config: z.strictObject({
+    approval: z.string().min(1).describe('The id of the approval, in the same loop iteration'),
+  }),
+  verbatim: ['approval'],
+  exampleOutput: { url: 'https://greenroom.example.com/api/v1/approvals/5f0c…_unsigned' },
+  run(call) {
+    const url = call.linkTo(call.config.approval, approval.type);
+    if (url === undefined)
+      throw new NodeError(`"${call.config.approval}" is not an approval beside this node`, { permanent: true });
+    return { output: { url } };
+  },
+});

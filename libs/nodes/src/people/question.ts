@@ -1,0 +1,45 @@
+import { parseInstant, type Outcome, type Question } from '@greenroom/engine';
+import { isObject, json } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { compileAnswerSchema } from './check-answer.js';
+
+const approver = z
+  .string()
+  .trim()
+  .max(320)
+  .regex(
+    /^(admin|editor|viewer|key:\P{C}+|[^\s@\p{C}]+@[^\s@\p{C}]+)$/iu,
+    'must be an email address, a role, or key:NAME',
+  );
+
+/** What every node that asks a person can say. */
+export const questionFields = {
+  message: text.pipe(z.string().max(20_000)).optional().describe('What the person is asked'),
+  approvers: z
+    .array(approver)
+    .min(1)
+    .max(1_000)
+    .optional()
+    .describe('Who may answer, in place of any editor: email addresses, roles, or `key:NAME` for a system key'),
+  deadline: z
+    .string()
+    .refine((time) => parseInstant(time) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
+    .optional()
+    .describe("When the node fails if nobody has answered. For a length of time, use the node's `timeoutSeconds`"),
+};
+
+export const schemaField = json
+  .refine((schema) => isObject(schema) || typeof schema === 'boolean', 'must be a JSON Schema')
+  .optional()
+  .meta({ type: ['object', 'boolean'] });
+
+export function ask({ deadline, ...question }: Question & { deadline?: string }): Outcome {
+  return { ask: question, deadline: deadline === undefined ? undefined : parseInstant(deadline) };
+}
+
+/** For a schema that the author wrote. No answer could fit a broken one, so that fails the node before anyone is asked. */
+export async function askWithSchema(question: Parameters<typeof ask>[0]): Promise<Outcome> {
+  if (question.schema !== undefined) await compileAnswerSchema(question.schema);
+  return ask(question);
+}

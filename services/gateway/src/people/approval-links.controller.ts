@@ -1,0 +1,109 @@
+import type { LinkClaims, OpenWait } from '@greenroom/engine';
+import { CONFIG, Peers, Refusal, unlessMissing } from '@greenroom/platform';
+import { ApprovalLinks, type LinkConfig } from '@greenroom/runs';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Controller, Inject } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { rawBody } from '../http/body.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { answererOf } from './answerer.js';
+import { page, questionPage } from './approval-page.js';
+
+const create = route({
+  method: 'POST',
+  path: '/executions/:id/approval-links',
+  summary: 'Make a link with which anyone can answer an approval once, in your name',
+  description: 'Only for an approval that waits, and that you may answer.',
+  access: 'viewer',
+  body: z.strictObject({ nodeId: z.string().describe("A wait's nodeId, or its task") }),
+  replies: { 201: z.object({ url: z.string() }) },
+});
+const link = {
+  path: '/approvals/:token',
+  access: 'public',
+  replies: { 200: 'A page', 404: 'The link is not one of ours', 409: 'The approval is not waiting' },
+} as const;
+// Mail scanners open every link, so opening one changes nothing.
+const show = route({ ...link, method: 'GET', summary: 'Show the question that a link stands for' });
+const decide = route({
+  ...link,
+  method: 'POST',
+  summary: 'Answer through a link',
+  description: 'Takes a form with `approved` (`true` or `false`) and `comment`.',
+});
+
+@Controller()
+export class ApprovalLinksController {
+  private readonly links: ApprovalLinks;
+
+  constructor(
+    private readonly peers: Peers,
+    @Inject(CONFIG) config: LinkConfig,
+  ) {
+    this.links = new ApprovalLinks(config);
+  }
+
+  @Route(create)
+  async createApprovalLink(@Checked() { params: { id }, body, caller }: Call<typeof create>): Promise<{ url: string }> {
+    const { waitJson } = await this.peers.scheduler.findWait({
+      executionId: id,
+      nodeId: body.nodeId,
+      answerer: answererOf(caller),
+    });
+    const { task, attempt, nodeType } = decodeAs<OpenWait>(waitJson);
+    if (nodeType !== 'approval')
+      throw new Refusal('unprocessable', `only an approval can be answered through a link, and this is a ${nodeType}`);
+    return { url: this.links.urlFor({ executionId: id, task, attempt, by: caller.name }) };
+  }
+
+  @Route(show)
+  showApproval(@Checked() { params, reply }: Call<typeof show>): Promise<Buffer> {
+    return this.following(params.token, reply, (wait) => Promise.resolve(questionPage(reply, wait)));
+  }
+
+  @Route(decide)
+  decideApproval(@Checked() { params, request, reply }: Call<typeof decide>): Promise<Buffer> {
+    return this.following(params.token, reply, async ({ workflowName }, { executionId, task, attempt, by }) => {
+      const form = new URLSearchParams(rawBody(request).toString());
+      const choice = form.get('approved');
+      if (choice !== 'true' && choice !== 'false')
+        throw new Refusal('invalid', 'the form must have approved=true or approved=false');
+      const comment = form.get('comment')?.trim();
+      const answerJson = encode({ approved: choice === 'true', ...(comment && { comment }) });
+      await this.peers.scheduler.answer({
+        executionId,
+        nodeId: task,
+        attempt,
+        answerJson,
+        by: by === undefined ? 'a link' : `${by}, by link`,
+      });
+      return page(reply, workflowName, `${choice === 'true' ? 'Approved' : 'Rejected'}. You can close this page.`);
+    });
+  }
+
+  private async following(
+    token: string,
+    reply: FastifyReply,
+    act: (wait: OpenWait, claims: LinkClaims) => Promise<Buffer>,
+  ): Promise<Buffer> {
+    const claims = this.links.verify(token);
+    try {
+      const found = claims && (await unlessMissing(this.peers.scheduler.findWait({ ...claims, nodeId: claims.task })));
+      const wait = found && decodeAs<OpenWait>(found.waitJson);
+      if (claims && wait?.nodeType === 'approval') return await act(wait, claims);
+      return page(
+        reply.status(404),
+        'This link does not work',
+        'It may have been cut short, or its run may have been deleted.',
+      );
+    } catch (error) {
+      if (!(error instanceof Refusal && error.reason === 'conflict')) throw error;
+      return page(
+        reply.status(409),
+        'Nothing to answer',
+        'This approval has been answered, has expired, or is not waiting yet.',
+      );
+    }
+  }
+}

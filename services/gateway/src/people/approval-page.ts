@@ -1,0 +1,26 @@
+import type { OpenWait } from '@greenroom/engine';
+import escapeHtml from 'escape-html';
+import type { FastifyReply } from 'fastify';
+
+const STYLE = `:root{color-scheme:light dark;font:1rem/1.5 system-ui,sans-serif}
+main{max-width:34rem;margin:4rem auto;padding:0 1rem}p{white-space:pre-wrap}
+textarea{display:block;box-sizing:border-box;width:100%;margin:.25rem 0 1rem;font:inherit}
+button{font:inherit;padding:.5rem 1.25rem;margin-right:.5rem}`;
+
+export function questionPage(reply: FastifyReply, { workflowName, message = 'Do you approve?' }: OpenWait): Buffer {
+  const form = `<form method="post"><label>Comment (optional)<textarea name="comment" rows="3"></textarea></label>
+<button name="approved" value="true">Approve</button><button name="approved" value="false">Reject</button></form>`;
+  return page(reply, workflowName, message, form);
+}
+
+/** The address is the secret, so the page loads nothing, is not kept, and names itself to nobody. */
+export function page(reply: FastifyReply, title: string, text: string, html = ''): Buffer {
+  reply.type('text/html; charset=utf-8').headers({
+    'content-security-policy':
+      "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; frame-ancestors 'none'",
+    'referrer-policy': 'no-referrer',
+    'cache-control': 'no-store',
+  });
+  return Buffer.from(`<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>${escapeHtml(title)}</title>
+<style>${STYLE}</style><main><h1>${escapeHtml(title)}</h1><p>${escapeHtml(text)}</p>${html}</main></html>`);
+}
