@@ -7,7 +7,7 @@ import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { hashOf, readChunks, writeChunks } from './values/chunks.js';
 
-/** Files in the scheduler. Each lives as long as the execution that it is saved under. */
+/** Files in the scheduler. Each lives as long as the execution that it is saved under, or any that uses it. */
 @Injectable()
 export class Files {
   constructor(private readonly peers: Peers) {}
@@ -27,15 +27,15 @@ export class Files {
     return file;
   }
 
-  /** For a node. */
-  async read(id: string): Promise<StoredFile> {
-    const file = await unlessMissing(this.open(id));
+  /** For a node. The file is then kept for as long as the execution that reads it. */
+  async read(id: string, reader: string): Promise<StoredFile> {
+    const file = await unlessMissing(this.open(id, reader));
     if (!file) throw noSuchFile(id);
     return { ...file.info, bytes: await buffer(file.content) };
   }
 
-  async open(id: string): Promise<{ info: FileInfo; content: AsyncIterable<Uint8Array> }> {
-    const { executionId, hash, infoJson } = await this.peers.scheduler.getFile({ id });
+  async open(id: string, reader?: string): Promise<{ info: FileInfo; content: AsyncIterable<Uint8Array> }> {
+    const { executionId, hash, infoJson } = await this.peers.scheduler.getFile({ id, reader });
     return { info: decodeAs<FileInfo>(infoJson), content: readChunks(this.peers.scheduler, executionId, hash) };
   }
 }

@@ -1,10 +1,18 @@
-import type { LogLine, Span } from '@greenroom/engine';
+import type { traces } from '@greenroom/contracts';
+import { executionSummarySchema, logLineSchema, type Span } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
 import { decodeAs } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
 import { Unpacker } from './values/unpacker.js';
 
 const PAGE = 1_000;
+
+/** A line of a log, with what says whose it is. */
+export const storedLineSchema = logLineSchema.extend(
+  executionSummarySchema.pick({ workflowId: true, kind: true, startedBy: true }).shape,
+);
+export type StoredLine = z.output<typeof storedLineSchema>;
 
 /** A stretch of a list. `items` is read as it is consumed, since it may be long and its values large. */
 export interface Stretch<Item> {
@@ -45,7 +53,7 @@ export class Traces {
   }
 
   /** Ends short of a line that has not arrived yet. */
-  async logs(executionId: string, after = 0, limit = Infinity): Promise<Stretch<LogLine>> {
+  async logs(executionId: string, after = 0, limit = Infinity): Promise<Stretch<StoredLine>> {
     const read = (done: number): ReturnType<Peers['traces']['readLogs']> =>
       this.peers.traces.readLogs({
         executionId,
@@ -54,11 +62,28 @@ export class Traces {
       });
     let page = await read(0);
 
-    async function* items(): AsyncGenerator<LogLine> {
+    async function* items(): AsyncGenerator<StoredLine> {
       for (let done = 0; page.linesJson.length > 0; page = await read(done)) {
-        for (const line of page.linesJson) yield decodeAs<LogLine>(line);
+        for (const line of page.linesJson) yield decodeAs<StoredLine>(line);
         done += page.linesJson.length;
         if (done >= limit || after + done >= page.total) return;
+      }
+    }
+    return { total: page.total, items: items() };
+  }
+
+  async searchLogs({ limit, ...search }: Omit<traces.SearchLogsRequest, 'after'>): Promise<Stretch<StoredLine>> {
+    const client = this.peers.traces;
+    let page = await client.searchLogs({ ...search, limit: Math.min(PAGE, limit) });
+
+    async function* items(): AsyncGenerator<StoredLine> {
+      for (let left = limit - PAGE; ; left -= PAGE) {
+        const lines = page.linesJson.map(decodeAs<StoredLine>);
+        yield* lines;
+        const last = lines[PAGE - 1];
+        if (!last || left <= 0) return;
+        const after = { executionId: last.executionId, sequence: last.sequence, time: Date.parse(last.time) };
+        page = await client.searchLogs({ ...search, after, skip: 0, countUpTo: 0, limit: Math.min(PAGE, left) });
       }
     }
     return { total: page.total, items: items() };

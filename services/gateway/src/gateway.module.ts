@@ -10,6 +10,8 @@ import { Launcher } from './executions/launcher.service.js';
 import { StartController } from './executions/start.controller.js';
 import { TraceController } from './executions/trace.controller.js';
 import { FilesController } from './files/files.controller.js';
+import { LogsController } from './history/logs.controller.js';
+import { StatisticsController } from './history/statistics.controller.js';
 import { ProblemFilter } from './http/problem.js';
 import { PeopleModule } from './people/people.module.js';
 import { TestCasesController } from './testing/test-cases.controller.js';
@@ -27,6 +29,8 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     WebhooksController,
     ExecutionsController,
     TraceController,
+    LogsController,
+    StatisticsController,
     ControlController,
     TestCasesController,
     TestRunsController,

@@ -1,9 +1,16 @@
-import { integerSetting } from '@greenroom/platform';
+import { allowHostsSetting, integerSetting } from '@greenroom/platform';
 import { z } from 'zod';
 
 export const schedulerConfig = z.object({
+  GREENROOM_ALLOW_HOSTS: allowHostsSetting,
   /** How long a worker may be silent before its runs go to another. */
   GREENROOM_LEASE_MS: integerSetting(10_000, 1_000),
+  /** How long a run is kept after it ends. Unset, nothing is ever deleted. */
+  GREENROOM_RETENTION_DAYS: z.coerce
+    .number({ error: 'must be a number of days' })
+    .positive('must be more than 0; leave it unset to keep everything')
+    .max(36_500)
+    .optional(),
 });
 
 export type SchedulerConfig = z.output<typeof schedulerConfig>;

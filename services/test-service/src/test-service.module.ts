@@ -6,10 +6,11 @@ import { Examiner } from './batches/examiner.service.js';
 import { Subjects } from './batches/subjects.service.js';
 import { CasesController } from './cases/cases.controller.js';
 import { ResultsController } from './results/results.controller.js';
+import { RetentionController } from './retention/retention.controller.js';
 
 @Module({
   imports: [RunsModule],
-  controllers: [CasesController, BatchesController, ResultsController],
+  controllers: [CasesController, BatchesController, ResultsController, RetentionController],
   providers: [Subjects, Examiner, Conductor],
 })
 export class TestServiceModule {}

@@ -13,11 +13,13 @@ export class Unpacker {
     private readonly executionId: string,
   ) {}
 
-  async unpack<Record>(text: string): Promise<Record> {
+  /** A large value at a path that is not `wanted` may be left as `null`. */
+  async unpack<Record>(text: string, wanted?: (path: readonly string[]) => boolean): Promise<Record> {
     const { [REFERENCES]: references = [], ...record } = decodeAs<{ [REFERENCES]?: Reference[] }>(text);
     for (const [path, hash] of references) {
       const key = path.at(-1);
-      if (key === undefined) return this.unpack(await this.read(hash));
+      if (key === undefined) return this.unpack(await this.read(hash), wanted);
+      if (wanted?.(path) === false) continue;
       (follow(record, path.slice(0, -1)) as JsonObject)[key] = await this.valueOf(hash);
     }
     return record as Record;

@@ -13,7 +13,7 @@ function weightOf(record: TraceRecord): number {
   return (
     RECORD_OVERHEAD +
     (record.nodeId?.length ?? 0) +
-    ('spanPacked' in record ? record.spanPacked : record.messageJson).length
+    ('spanPacked' in record ? record.spanPacked.length + (record.task?.length ?? 0) : record.messageJson.length)
   );
 }
 
@@ -28,14 +28,14 @@ export function partsOf(
   size: TraceSize | undefined,
   packer: Packer,
 ): bus.TracePart[] {
-  const { executionId, kind, workflowId, startedBy } = lease;
+  const { executionId, kind, workflowId, startedBy, createdAt } = lease;
   const parts: bus.TracePart[] = [];
   let room = 0;
   const partFor = (weight: number): bus.TracePart => {
     const last = parts.at(-1);
     room -= weight;
     if (last && room >= 0) return last;
-    const part = { executionId, kind, workflowId, startedBy, spans: [], logs: [] };
+    const part = { executionId, kind, workflowId, startedBy, createdAt, spans: [], logs: [] };
     room = MESSAGE_WEIGHT - weight;
     parts.push(part);
     return part;
@@ -53,6 +53,7 @@ function spanRecord(span: Span, packer: Packer): bus.SpanRecord {
     revision: span.revision,
     spanType: span.span_type,
     nodeId: span.node_id ?? undefined,
+    task: span.metadata.task === span.node_id ? undefined : span.metadata.task,
     status: span.status,
     startTime: Date.parse(span.start_time),
     endTime: span.end_time === null ? undefined : Date.parse(span.end_time),

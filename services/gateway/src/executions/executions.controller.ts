@@ -1,7 +1,6 @@
 import {
   executionSchema,
   executionSummarySchema,
-  runKindSchema,
   runStatusSchema,
   type Execution,
   type ExecutionSummary,
@@ -10,7 +9,7 @@ import { Peers } from '@greenroom/platform';
 import { Executions } from '@greenroom/runs';
 import { decodeAs } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
-import { z } from 'zod';
+import { nameFilter, runFilters } from '../history/filters.js';
 import { listOf, pageQuery, type List } from '../http/lists.js';
 import { Checked, route, Route, type Call } from '../http/route.js';
 
@@ -20,9 +19,10 @@ const list = route({
   summary: 'List executions, newest first',
   access: 'viewer',
   query: pageQuery.extend({
-    workflowId: z.string().optional(),
+    ...runFilters,
     status: runStatusSchema.optional(),
-    kind: runKindSchema.optional().describe('Test runs are listed only when asked for'),
+    trigger: nameFilter.describe("The trigger's id"),
+    triggerType: nameFilter.describe('Such as webhook or schedule'),
   }),
   replies: { 200: listOf(executionSummarySchema) },
 });

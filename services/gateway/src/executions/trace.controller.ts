@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
 import { logNotices } from '@greenroom/contracts';
-import { hasEnded, logLineSchema, spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
+import { hasEnded, spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
 import { Bell, Bus, Lifetime, pause } from '@greenroom/platform';
-import { Executions, Traces } from '@greenroom/runs';
+import { Executions, storedLineSchema, Traces } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { Controller, StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
+import { logFilters } from '../history/filters.js';
 import { listOf, offsetOf, pageQuery, streamedList } from '../http/lists.js';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
 
@@ -22,8 +23,8 @@ const logs = route({
   path: '/executions/:id/logs',
   summary: "List a run's log",
   access: 'viewer',
-  query: pageQuery,
-  replies: { 200: listOf(logLineSchema) },
+  query: pageQuery.extend(logFilters),
+  replies: { 200: listOf(storedLineSchema) },
 });
 const events = route({
   method: 'GET',
@@ -65,7 +66,11 @@ export class TraceController {
   @Route(logs)
   async listRunLogs(@Checked() { params: { id }, query }: Call<typeof logs>): Promise<StreamableFile> {
     await this.traceSettled(id);
-    return streamedList(await this.traces.logs(id, offsetOf(query), query.pageSize));
+    const { page, pageSize: limit, ...filter } = query;
+    const skip = offsetOf(query);
+    if (Object.keys(filter).length === 0) return streamedList(await this.traces.logs(id, skip, limit));
+    const search = { filter: { ...filter, executionId: id }, newestFirst: false, countUpTo: Number.MAX_SAFE_INTEGER };
+    return streamedList(await this.traces.searchLogs({ ...search, skip, limit }));
   }
 
   @Route(events)

@@ -1,4 +1,5 @@
-import { executionSchema, executionSummarySchema, logLineSchema, spanSchema, waitSchema } from '@greenroom/engine';
+import { executionSchema, executionSummarySchema, spanSchema, waitSchema } from '@greenroom/engine';
+import { storedLineSchema } from '@greenroom/runs';
 import { batchSchema, storedCaseSchema, testCaseSchema, testRunSchema, testStatsSchema } from '@greenroom/scoring';
 import { problemSchema, validationSchema, workflowSchema } from '@greenroom/workflow';
 import { z } from 'zod';
@@ -11,7 +12,7 @@ const SHARED_SCHEMAS = {
   Draft: draftSchema,
   Execution: executionSchema,
   ExecutionSummary: executionSummarySchema,
-  LogLine: logLineSchema,
+  LogLine: storedLineSchema,
   Problem: problemSchema,
   Role: roleSchema,
   Span: spanSchema,

@@ -1,5 +1,5 @@
 import { Peers } from '@greenroom/platform';
-import { InvalidWorkflow } from '@greenroom/runs';
+import { activitySchema, InvalidWorkflow, type Activity } from '@greenroom/runs';
 import { decodeAs, encode, problemSchema, validationSchema, type Problem, type Validation } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
@@ -28,10 +28,10 @@ const create = route({
 const list = route({
   method: 'GET',
   path: '/workflows',
-  summary: 'List workflows',
+  summary: 'List workflows, each with a summary of its runs',
   access: 'viewer',
   query: pageQuery,
-  replies: { 200: listOf(workflowInfoSchema) },
+  replies: { 200: listOf(workflowInfoSchema.extend(activitySchema.shape).meta({ id: 'ListedWorkflow' })) },
 });
 const get = route({
   method: 'GET',
@@ -83,9 +83,14 @@ export class WorkflowsController {
   }
 
   @Route(list)
-  async listWorkflows(@Checked() { query }: Call<typeof list>): Promise<List<WorkflowInfo>> {
+  async listWorkflows(@Checked() { query }: Call<typeof list>): Promise<List<WorkflowInfo & Activity>> {
     const { workflows, total } = await this.peers.registry.listWorkflows(query);
-    return { items: workflows.map(infoOf), total };
+    const { activitiesJson } = await this.peers.scheduler.getActivity({ workflowIds: workflows.map(({ id }) => id) });
+    const items = workflows.map((workflow, at) => ({
+      ...infoOf(workflow),
+      ...decodeAs<Activity>(activitiesJson[at] ?? ''),
+    }));
+    return { items, total };
   }
 
   @Route(get)

@@ -2,9 +2,10 @@ import { scheduler } from '@greenroom/contracts';
 import { hasEnded } from '@greenroom/engine';
 import { Database, isUuid, RpcController } from '@greenroom/platform';
 import { encode } from '@greenroom/workflow';
+import { countRuns, listRuns } from '../history/search.js';
 import { waitsOf } from '../inbox/waits.js';
 import { executionId, noSuchExecution } from '../queue/active-run.js';
-import { EXECUTIONS, STATUS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from './summary.js';
+import { EXECUTIONS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from './summary.js';
 
 interface DetailRow extends SummaryRow {
   program_hash: string;
@@ -36,24 +37,13 @@ export class ExecutionsController {
   }
 
   async listExecutions(request: scheduler.ListExecutionsRequest): Promise<scheduler.ListExecutionsResponse> {
-    const { workflowId, kind, status, page, pageSize } = request;
-    if (workflowId !== undefined && !isUuid(workflowId)) return { summariesJson: [], total: 0 };
-    // Saying which table decides the status lets a search for runs in progress start from the small one.
-    const byStatus =
-      status === undefined || hasEnded(status)
-        ? '($3::text is null or e.status = $3)'
-        : `a.state is not null and ${STATUS} = $3`;
-    const matching = `from ${EXECUTIONS}
-      where ($1::uuid is null or e.workflow_id = $1) and (e.kind = $2 or ($2::text is null and e.kind <> 'test')) and ${byStatus}`;
-    const filters = [workflowId, kind, status];
-
-    const [rows, [count]] = await Promise.all([
-      this.database.query<SummaryRow>(
-        `select ${SUMMARY_COLUMNS} ${matching} order by e.number desc limit $4 offset $5`,
-        [...filters, pageSize, (page - 1) * pageSize],
-      ),
-      this.database.query<{ total: string }>(`select count(*) as total ${matching}`, filters),
-    ]);
-    return { summariesJson: rows.map((row) => encode(summaryOf(row))), total: Number(count?.total) };
+    const { page, pageSize, status, ...rest } = request;
+    if (rest.workflowId !== undefined && !isUuid(rest.workflowId)) return { summariesJson: [], total: 0 };
+    const filter = { ...rest, statuses: status === undefined ? undefined : [status] };
+    const skip = (page - 1) * pageSize;
+    // Knowing the total saves searching the whole history for a run that is not there.
+    const total = await countRuns(this.database, filter);
+    const runs = total > skip ? await listRuns(this.database, filter, skip, Math.min(pageSize, total - skip)) : [];
+    return { summariesJson: runs.map((run) => encode(run)), total };
   }
 }

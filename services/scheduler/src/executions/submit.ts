@@ -1,6 +1,7 @@
 import type { scheduler } from '@greenroom/contracts';
 import { columnsOf, type Sql } from '@greenroom/platform';
 import { admitLocked, type Ready } from '../queue/admit.js';
+import { recordFileUses } from '../values/file-uses.js';
 
 type Submission = scheduler.Submission;
 
@@ -16,6 +17,10 @@ export async function submit(
   const lanes = await lockLanes(sql, submissions);
   const inserted = await insertRuns(sql, submissions);
   const fresh = new Set(inserted.map(({ execution_id }) => execution_id));
+  await recordFileUses(
+    sql,
+    submissions.filter(({ executionId }) => fresh.has(executionId)),
+  );
   const results: scheduler.SubmitResult[] = [];
   for (const submission of submissions) {
     const { executionId, fingerprint } = fresh.has(submission.executionId)
@@ -45,7 +50,7 @@ function insertRuns(sql: Sql, submissions: readonly Submission[]): Promise<(Read
     `with inserted as (
        insert into scheduler.executions (id, kind, workflow_id, workflow_name_json, version, program_hash, trigger,
          trigger_type, job_packed, lane, node_count, started_by, idempotency_key, fingerprint, created_at)
-       select *, now() from unnest($1::uuid[], $2::text[], $3::uuid[], $4::text[], $5::int[], $6::text[], $7::text[],
+       select *, statement_timestamp() from unnest($1::uuid[], $2::text[], $3::uuid[], $4::text[], $5::int[], $6::text[], $7::text[],
          $8::text[], $9::text[], $10::text[], $11::int[], $12::text[], $13::text[], $14::text[])
        on conflict do nothing
        returning id, number, lane

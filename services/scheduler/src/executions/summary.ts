@@ -1,4 +1,4 @@
-import { NO_USAGE, type ExecutionSummary, type RunKind, type RunStatus } from '@greenroom/engine';
+import { type ExecutionSummary, type RunKind, type RunStatus } from '@greenroom/engine';
 import { decodeAs } from '@greenroom/workflow';
 import type { ActiveState } from '../queue/active-run.js';
 
@@ -13,6 +13,7 @@ export const STATUS = `coalesce(e.status, case
 export const SUMMARY_COLUMNS = `e.id, e.kind, ${STATUS} as status, e.error_json, e.workflow_id, e.workflow_name_json, e.version,
   e.trigger, e.trigger_type, e.started_by, e.submission_retries, e.recoveries, e.created_at,
   coalesce(e.started_at, a.started_at) as started_at, e.ended_at, e.node_count, a.done, a.state, a.undelivered,
+  e.input_tokens::float8, e.output_tokens::float8, e.cost::float8,
   (select concurrency from scheduler.lanes where lane = a.lane and a.state = 'queued') as concurrency`;
 
 export interface SummaryRow {
@@ -36,6 +37,9 @@ export interface SummaryRow {
   state: ActiveState | null;
   undelivered: boolean | null;
   concurrency: string | null;
+  input_tokens: number;
+  output_tokens: number;
+  cost: number;
 }
 
 export function summaryOf(row: SummaryRow): ExecutionSummary {
@@ -59,7 +63,8 @@ export function summaryOf(row: SummaryRow): ExecutionSummary {
     endedAt: end?.toISOString() ?? null,
     durationMs: start && end ? end.getTime() - start.getTime() : null,
     progress: { done: end ? row.node_count : (row.done ?? 0), total: row.node_count },
-    ...NO_USAGE,
+    tokens: { input: row.input_tokens, output: row.output_tokens },
+    cost: row.cost,
   };
 }
 

@@ -3,6 +3,7 @@ import { columnsOf, type Sql } from '@greenroom/platform';
 import { recordFailures } from '../failures/record-failures.js';
 import { readMail } from '../inbox/inbox.js';
 import { recordQuestions } from '../inbox/waits.js';
+import type { Ended } from '../metrics/run-metrics.service.js';
 import { lockRuns, type ActiveRun, type ActiveState } from '../queue/active-run.js';
 import { admit, type Ready } from '../queue/admit.js';
 import { writeCommits, type Accepted } from './write-commits.js';
@@ -12,6 +13,7 @@ const { StopType } = scheduler;
 export interface Appended {
   readonly standings: scheduler.Standing[];
   readonly ready: Ready[];
+  readonly ended: Ended[];
   readonly notices: [executionId: string, notice: bus.RunNotice][];
 }
 
@@ -43,7 +45,7 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
     const hasMail = mail.has(commit.executionId);
     return { commit, run, hasMail, state: nextState(commit, run, hasMail) };
   });
-  if (accepted.length > 0) await writeCommits(sql, accepted);
+  const ended = accepted.length > 0 ? await writeCommits(sql, accepted) : [];
   await recordQuestions(
     sql,
     accepted.map(({ commit }) => commit),
@@ -72,6 +74,7 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
         freed.map(({ run }) => run.lane),
       )),
     ],
+    ended,
     notices: accepted.flatMap(noticeOf),
   };
 }

@@ -1,6 +1,7 @@
 import { runNotices, scheduler } from '@greenroom/contracts';
 import { batched, Bus, Database, isOutage, RpcController } from '@greenroom/platform';
 import { MIB } from '@greenroom/workflow';
+import { RunMetrics } from '../metrics/run-metrics.service.js';
 import { executionId as checkedId } from '../queue/active-run.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
 import { append } from './append.js';
@@ -13,9 +14,10 @@ export class JournalController {
   /** Group commit: the appends that arrive during one transaction share the next. */
   private readonly commit = batched(
     async (commits: scheduler.Commit[]) => {
-      const { standings, ready, notices } = await this.database.transaction((sql) => append(sql, commits));
+      const { standings, ready, ended, notices } = await this.database.transaction((sql) => append(sql, commits));
       for (const [executionId, notice] of notices) this.bus.announce(runNotices(executionId), notice);
       this.dispatcher.dispatch(ready);
+      this.metrics.ended(ended);
       return standings;
     },
     { weigh: ({ entriesPacked = '' }) => entriesPacked.length, isolate: (error) => !isOutage(error) },
@@ -25,6 +27,7 @@ export class JournalController {
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
     private readonly bus: Bus,
+    private readonly metrics: RunMetrics,
   ) {}
 
   async append({ commits }: scheduler.AppendRequest): Promise<scheduler.AppendResponse> {

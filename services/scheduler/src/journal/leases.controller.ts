@@ -16,6 +16,7 @@ interface LeaseRow {
   program_hash: string;
   trigger: string;
   job_packed: string;
+  created_at: Date;
 }
 
 @RpcController(scheduler.SchedulerServiceService)
@@ -35,7 +36,7 @@ export class LeasesController {
          ))
          returning execution_id, epoch, commits, retrace, has_mail
        )
-       select c.*, e.kind, e.workflow_id, e.started_by, e.program_hash, e.trigger, e.job_packed
+       select c.*, e.kind, e.workflow_id, e.started_by, e.program_hash, e.trigger, e.job_packed, e.created_at
        from claimed c join scheduler.executions e on e.id = c.execution_id and e.id = any($1) order by e.number`,
       [executionIds],
     );
@@ -49,6 +50,7 @@ export class LeasesController {
       programHash: row.program_hash,
       trigger: row.trigger,
       jobPacked: row.job_packed,
+      createdAt: row.created_at.getTime(),
       commits: row.commits,
       retrace: row.retrace,
       inbox: mail.get(row.execution_id) ?? [],

@@ -1,5 +1,6 @@
 import type { scheduler } from '@greenroom/contracts';
 import { columnsOf, type Sql } from '@greenroom/platform';
+import { ENDED_COLUMNS, type Ended } from '../metrics/run-metrics.service.js';
 import type { ActiveRun, ActiveState } from '../queue/active-run.js';
 
 export interface Accepted {
@@ -16,8 +17,8 @@ const WAKE_EARLY_MS = 1_000;
 const dateOf = (time: number | undefined): Date | undefined => (time === undefined ? undefined : new Date(time));
 
 /** The entries, the run's new standing and, if it has ended or replied, its result: in one statement for the whole group. */
-export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Promise<void> {
-  await sql.query(
+export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Promise<Ended[]> {
+  const changed = await sql.query<Ended | { status: null }>(
     `with c as (
        select * from unnest($1::uuid[], $2::int[], $3::text[], $4::text[], $5::bool[], $6::bool[], $7::timestamptz[], $8::int[],
          $9::timestamptz[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bool[], $15::timestamptz[], $16::int[])
@@ -35,7 +36,8 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
      update scheduler.executions e
      set reply_packed = coalesce(e.reply_packed, c.reply), status = c.status, error_json = c.error, result_packed = c.result,
        resumable = c.resumable, started_at = c.started_at, ended_at = c.ended_at
-     from c where e.id = c.id and e.id = any($1) and e.status is null and (c.status is not null or c.reply is not null)`,
+     from c where e.id = c.id and e.id = any($1) and e.status is null and (c.status is not null or c.reply is not null)
+     returning ${ENDED_COLUMNS}`,
     columnsOf(
       accepted,
       ({ commit }) => commit.executionId,
@@ -56,4 +58,5 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
       ({ commit, run }) => commit.ending?.traceLogs ?? run.trace_logs,
     ),
   );
+  return changed.filter((run) => run.status !== null);
 }

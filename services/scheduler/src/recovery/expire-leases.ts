@@ -2,6 +2,7 @@ import type { Sql } from '@greenroom/platform';
 import type { StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { post } from '../inbox/inbox.js';
+import { ENDED_COLUMNS, type Ended } from '../metrics/run-metrics.service.js';
 import { admit, type Ready } from '../queue/admit.js';
 import { DEATHS_BEFORE_ALONE } from '../queue/dispatcher.service.js';
 
@@ -17,7 +18,10 @@ interface Expired extends Ready {
 }
 
 /** Takes runs away from workers that have gone quiet. Epoch 0 makes sure that such a worker is refused if it wakes. */
-export async function expireLeases(sql: Sql, leaseMs: number): Promise<Ready[]> {
+export async function expireLeases(
+  sql: Sql,
+  leaseMs: number,
+): Promise<{ count: number; ready: Ready[]; ended: Ended[] }> {
   const expired = await sql.query<Expired>(
     `with expired as (
        update scheduler.active
@@ -35,25 +39,28 @@ export async function expireLeases(sql: Sql, leaseMs: number): Promise<Ready[]> 
      select * from expired`,
     [leaseMs],
   );
+  const ended: Ended[] = [];
   for (const { execution_id, deaths } of expired) {
     const reason = `the run lost its worker ${deaths} times without moving on, also when it had one to itself`;
     if (deaths === DEATHS_BEFORE_FAILING) await post(sql, execution_id, { type: 'fail', reason });
-    if (deaths >= DEATHS_BEFORE_GIVING_UP) await giveUp(sql, execution_id, reason);
+    if (deaths >= DEATHS_BEFORE_GIVING_UP) ended.push(...(await giveUp(sql, execution_id, reason)));
   }
   const goesOn = ({ state, deaths }: Expired): boolean => state === 'ready' && deaths < DEATHS_BEFORE_GIVING_UP;
   const freed = expired.filter((run) => !goesOn(run)).map(({ lane }) => lane);
-  return [...expired.filter(goesOn), ...(await admit(sql, freed))];
+  return { count: expired.length, ready: [...expired.filter(goesOn), ...(await admit(sql, freed))], ended };
 }
 
 /** Ends a run without a worker, and so without its nodes' states or the end of its trace. */
-async function giveUp(sql: Sql, id: string, error: string): Promise<void> {
-  await sql.query(
+function giveUp(sql: Sql, id: string, error: string): Promise<Ended[]> {
+  return sql.query(
     `with dropped as (delete from scheduler.active where execution_id = $1 returning started_at),
+       settled as (insert into scheduler.unfiled values ($1)),
        unread as (delete from scheduler.inbox where execution_id = $1),
        unasked as (delete from scheduler.waits where execution_id = $1)
-     update scheduler.executions
+     update scheduler.executions e
      set status = 'failed', error_json = $2, result_packed = $3, ended_at = now(), started_at = (select started_at from dropped)
-     where id = $1 and status is null`,
+     where id = $1 and status is null
+     returning ${ENDED_COLUMNS}`,
     [id, encode(error), encode({ error, output: null, context: {}, nodes: {} } satisfies StoredResult)],
   );
 }

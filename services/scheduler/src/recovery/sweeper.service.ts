@@ -1,6 +1,7 @@
 import { SPANS, WORK, type Queue } from '@greenroom/contracts';
 import { Bus, CONFIG, Database, Lifetime } from '@greenroom/platform';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { RunMetrics } from '../metrics/run-metrics.service.js';
 import { wake, type Ready } from '../queue/admit.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
 import type { SchedulerConfig } from '../scheduler.config.js';
@@ -21,6 +22,7 @@ export class Sweeper implements OnApplicationBootstrap {
     private readonly bus: Bus,
     private readonly dispatcher: Dispatcher,
     private readonly lifetime: Lifetime,
+    private readonly metrics: RunMetrics,
     @Inject(CONFIG) private readonly config: SchedulerConfig,
   ) {}
 
@@ -57,7 +59,10 @@ export class Sweeper implements OnApplicationBootstrap {
     if (now - this.lastLook > SWEEP_MS + leaseMs / 5) this.availableSince = now;
     this.lastLook = now;
     if (!overdue || now - this.availableSince < leaseMs / 2) return [];
-    return this.database.transaction((sql) => expireLeases(sql, leaseMs));
+    const { count, ready, ended } = await this.database.transaction((sql) => expireLeases(sql, leaseMs));
+    this.metrics.leasesExpired(count);
+    this.metrics.ended(ended);
+    return ready;
   }
 
   private async redispatch(): Promise<Ready[]> {

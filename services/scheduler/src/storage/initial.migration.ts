@@ -34,9 +34,12 @@ export class Initial1798700000000 implements MigrationInterface {
         ended_at timestamptz,
         error_json text,
         result_packed text,
-        resumable boolean not null default false
+        resumable boolean not null default false,
+        input_tokens bigint not null default 0,
+        output_tokens bigint not null default 0,
+        cost numeric not null default 0
       );
-      create index on scheduler.executions (number);
+      create index on scheduler.executions (number) where resumable;
       create index on scheduler.executions (workflow_id, number);
       create unique index on scheduler.executions (workflow_id, idempotency_key) where idempotency_key is not null;
 
@@ -73,6 +76,69 @@ export class Initial1798700000000 implements MigrationInterface {
       create index on scheduler.active (lane) where holds_slot;
       create index on scheduler.active (wake_at) where state = 'parked';
       create index on scheduler.active (state, since) where state in ('ready', 'leased', 'tracing');
+
+      -- Each execution has a row in exactly one of active, unfiled and history, and moves through them in that order.
+      create table scheduler.unfiled (
+        execution_id uuid primary key
+      ) with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000, autovacuum_vacuum_cost_delay = 0);
+
+      -- What runs are searched by. It is written in bulk after they end, so that no run waits for its indexes.
+      create table scheduler.history (
+        id uuid primary key,
+        number bigint not null,
+        workflow_id uuid not null,
+        kind text not null,
+        trigger text not null,
+        trigger_type text not null,
+        started_by text not null,
+        status text not null,
+        created_at timestamptz not null,
+        ended_at timestamptz not null,
+        duration_ms bigint not null,
+        input_tokens bigint not null,
+        output_tokens bigint not null,
+        cost numeric not null
+      );
+      create index on scheduler.history (created_at);
+      create index on scheduler.history (workflow_id, created_at);
+      create index on scheduler.history (workflow_id, created_at) where status <> 'completed';
+      create index on scheduler.history (status, created_at);
+      create index on scheduler.history (kind, created_at);
+      create index on scheduler.history (trigger, created_at);
+      create index on scheduler.history (trigger_type, created_at);
+      create index on scheduler.history (started_by, created_at) where started_by <> '';
+      create index on scheduler.history (ended_at);
+
+      -- The sums of history for each day, hour and minute.
+      create table scheduler.tallies (
+        workflow_id uuid,
+        width int,
+        minute int,
+        kind text,
+        trigger text,
+        trigger_type text,
+        started_by text,
+        status text,
+        runs bigint not null,
+        input_tokens bigint not null,
+        output_tokens bigint not null,
+        cost numeric not null,
+        primary key (workflow_id, width, minute, kind, trigger, trigger_type, started_by, status)
+      ) with (fillfactor = 80);
+      create index on scheduler.tallies (width, minute);
+
+      -- Likewise, a histogram of the completed runs.
+      create table scheduler.durations (
+        workflow_id uuid,
+        width int,
+        minute int,
+        bin bigint,
+        runs bigint not null,
+        total_ms bigint not null,
+        fastest_ms bigint not null,
+        slowest_ms bigint not null,
+        primary key (workflow_id, width, minute, bin)
+      ) with (fillfactor = 80);
 
       create table scheduler.journal (
         execution_id uuid,
@@ -123,6 +189,7 @@ export class Initial1798700000000 implements MigrationInterface {
         created_at timestamptz not null default now(),
         primary key (execution_id, hash, position)
       );
+      create index on scheduler.chunks (created_at) where position = 0;
       -- Compressing megabytes with pglz would cost more time than the commit.
       alter table scheduler.chunks alter bytes set storage external;
 
@@ -133,13 +200,22 @@ export class Initial1798700000000 implements MigrationInterface {
         info_json text not null
       );
       create index on scheduler.files (execution_id);
+
+      -- The runs that were given a file, or read it. It outlives its own execution for their sake.
+      create table scheduler.file_uses (
+        file_id text references scheduler.files,
+        execution_id uuid references scheduler.executions on delete cascade,
+        primary key (file_id, execution_id)
+      );
+      create index on scheduler.file_uses (execution_id);
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
       drop table scheduler.programs, scheduler.executions, scheduler.lanes, scheduler.active, scheduler.journal,
-        scheduler.inbox, scheduler.waits, scheduler.failures, scheduler.chunks, scheduler.files;
+        scheduler.inbox, scheduler.waits, scheduler.failures, scheduler.chunks, scheduler.files, scheduler.file_uses,
+        scheduler.unfiled, scheduler.history, scheduler.tallies, scheduler.durations;
       drop sequence scheduler.epochs;
     `);
   }

@@ -1,5 +1,6 @@
 import { scheduler } from '@greenroom/contracts';
 import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { recordFileUses } from './file-uses.js';
 
 /** Large values and files, which entries, spans and results refer to by hash. */
 @RpcController(scheduler.SchedulerServiceService)
@@ -14,7 +15,8 @@ export class ValuesController {
     last,
   }: scheduler.WriteChunkRequest): Promise<scheduler.WriteChunkResponse> {
     await this.database.query(
-      'insert into scheduler.chunks (execution_id, hash, position, bytes, last) values ($1, $2, $3, $4, $5) on conflict do nothing',
+      `insert into scheduler.chunks (execution_id, hash, position, bytes, last) values ($1, $2, $3, $4, $5)
+       on conflict (execution_id, hash, position) do update set created_at = now()`,
       [executionId, hash, position, bytes, last],
     );
     return {};
@@ -38,12 +40,13 @@ export class ValuesController {
     return {};
   }
 
-  async getFile({ id }: scheduler.GetFileRequest): Promise<scheduler.GetFileResponse> {
+  async getFile({ id, reader }: scheduler.GetFileRequest): Promise<scheduler.GetFileResponse> {
     const [file] = await this.database.query<scheduler.GetFileResponse>(
       'select execution_id as "executionId", hash, info_json as "infoJson" from scheduler.files where id = $1',
       [/^\w+$/.test(id) ? id : ''],
     );
     if (!file) throw new Refusal('not-found', 'there is no file with that id');
+    if (reader !== undefined) await recordFileUses(this.database, [{ executionId: reader, fileIds: [id] }]);
     return file;
   }
 }

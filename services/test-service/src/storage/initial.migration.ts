@@ -31,6 +31,7 @@ export class Initial1798700000000 implements MigrationInterface {
         completed_at timestamptz
       );
       create index on tests.batches (started_at) where completed_at is null;
+      create index on tests.batches (completed_at);
 
       create table tests.runs (
         id uuid primary key default gen_random_uuid(),

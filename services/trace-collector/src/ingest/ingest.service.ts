@@ -1,6 +1,8 @@
 import { logNotices, SPANS, TRACES_STORED, type bus } from '@greenroom/contracts';
-import { batched, Bus, Database, isOutage } from '@greenroom/platform';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { batched, Bus, CONFIG, Database, isOutage, Metrics } from '@greenroom/platform';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { destinationOf } from '../export/destination.js';
+import type { TraceCollectorConfig } from '../trace-collector.config.js';
 import { storeParts } from './store-parts.js';
 import { wholeTraces } from './whole-traces.js';
 
@@ -9,11 +11,13 @@ const MESSAGES_IN_HAND = 32;
 /** Stores what the executors publish, and confirms each trace once it is whole. */
 @Injectable()
 export class Ingest implements OnApplicationBootstrap {
+  private readonly exporting: boolean;
+  private readonly spansStored: ReturnType<Metrics['counter']>;
   private readonly store = batched(
     async (batches: bus.TraceBatch[]) => {
       const parts = batches.flatMap((batch) => batch.parts);
-      await storeParts(this.database, parts);
-      const traces = await wholeTraces(this.database, parts);
+      this.spansStored.inc(await storeParts(this.database, parts, this.exporting));
+      const traces = await wholeTraces(this.database, parts, this.exporting);
       if (traces.length > 0) await this.bus.send(TRACES_STORED, { traces });
       for (const executionId of new Set(parts.map((part) => part.executionId))) {
         this.bus.announce(logNotices(executionId), { executionId });
@@ -26,7 +30,12 @@ export class Ingest implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly bus: Bus,
-  ) {}
+    metrics: Metrics,
+    @Inject(CONFIG) config: TraceCollectorConfig,
+  ) {
+    this.exporting = destinationOf(config) !== undefined;
+    this.spansStored = metrics.counter('spans_stored_total', 'Spans that have ended and are stored');
+  }
 
   onApplicationBootstrap(): void {
     this.bus.read(SPANS, { concurrency: MESSAGES_IN_HAND, handle: this.store });

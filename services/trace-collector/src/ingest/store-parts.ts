@@ -1,30 +1,38 @@
 import type { bus } from '@greenroom/contracts';
 import { columnsOf, type Sql } from '@greenroom/platform';
+import { foldedColumn } from '../logs/folding.js';
+import { endingColumns, endingsFrom, isWhole, recordWhole } from './whole-traces.js';
 
-/** Parts may come twice, and out of order. Rows are written in key order, so that replicas cannot deadlock. */
-export async function storeParts(sql: Sql, parts: readonly bus.TracePart[]): Promise<void> {
+/**
+ * Parts may come twice, and out of order. Rows are written in key order, so that replicas cannot deadlock.
+ * Gives how many spans it stored in their final form.
+ */
+export async function storeParts(sql: Sql, parts: readonly bus.TracePart[], exporting: boolean): Promise<number> {
   const spans = parts.flatMap((part) => part.spans.map((span) => ({ part, span })));
   const logs = parts.flatMap((part) => part.logs.map((line) => ({ part, line })));
-  await sql.query(
+  const [stored] = await sql.query<{ spans: number }>(
     `with spans as (
        insert into traces.spans
        select distinct on (id, position) id, position, revision, type, node_id, status,
-         to_timestamp(start_ms / 1000), to_timestamp(end_ms / 1000), packed
-       from unnest($1::uuid[], $2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[], $9::text[])
-         as s (id, position, revision, type, node_id, status, start_ms, end_ms, packed)
+         to_timestamp(start_ms / 1000), to_timestamp(end_ms / 1000), packed, task
+       from unnest($1::uuid[], $2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[], $9::text[], $10::text[])
+         as s (id, position, revision, type, node_id, status, start_ms, end_ms, packed, task)
        order by id, position, revision desc
        on conflict (execution_id, position) do update
        set revision = excluded.revision, span_type = excluded.span_type, status = excluded.status,
          end_time = excluded.end_time, span_packed = excluded.span_packed
        where spans.revision < excluded.revision
-     )
-     insert into traces.logs
-     select id, sequence, kind, workflow_id, started_by, to_timestamp(ms / 1000), level, event, message, node_id, span_id, status
-     from unnest($10::uuid[], $11::int[], $12::text[], $13::uuid[], $14::text[], $15::float8[], $16::text[], $17::text[],
-         $18::text[], $19::text[], $20::text[], $21::text[])
-       as l (id, sequence, kind, workflow_id, started_by, ms, level, event, message, node_id, span_id, status)
-     order by id, sequence
-     on conflict do nothing`,
+       returning end_time
+     ), logs as (
+       insert into traces.logs
+       select id, sequence, kind, workflow_id, started_by, to_timestamp(ms / 1000), level, event, message, node_id, span_id, status, folded
+       from unnest($11::uuid[], $12::int[], $13::text[], $14::uuid[], $15::text[], $16::float8[], $17::text[], $18::text[],
+           $19::text[], $20::text[], $21::text[], $22::text[], $23::text[])
+         as l (id, sequence, kind, workflow_id, started_by, ms, level, event, message, node_id, span_id, status, folded)
+       order by id, sequence
+       on conflict do nothing
+     ), whole as (${recordWhole(`(${endingsFrom(24)}) endings`, exporting)})
+     select count(end_time)::int as spans from spans`,
     [
       ...columnsOf(
         spans,
@@ -37,6 +45,7 @@ export async function storeParts(sql: Sql, parts: readonly bus.TracePart[]): Pro
         ({ span }) => span.startTime,
         ({ span }) => span.endTime,
         ({ span }) => span.spanPacked,
+        ({ span }) => span.task,
       ),
       ...columnsOf(
         logs,
@@ -52,7 +61,10 @@ export async function storeParts(sql: Sql, parts: readonly bus.TracePart[]): Pro
         ({ line }) => line.nodeId,
         ({ line }) => line.spanId,
         ({ line }) => line.status,
+        ({ line }) => foldedColumn(line.messageJson),
       ),
+      ...endingColumns(parts.filter(isWhole)),
     ],
   );
+  return stored?.spans ?? 0;
 }

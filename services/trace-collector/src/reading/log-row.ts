@@ -1,9 +1,13 @@
 import type { LogLine } from '@greenroom/engine';
+import type { StoredLine } from '@greenroom/runs';
 import { decodeAs } from '@greenroom/workflow';
 
 export interface LogRow {
   execution_id: string;
   sequence: number;
+  kind: StoredLine['kind'];
+  workflow_id: string | null;
+  started_by: string | null;
   time: Date;
   level: LogLine['level'];
   event: LogLine['event'];
@@ -13,10 +17,13 @@ export interface LogRow {
   status: LogLine['status'] | null;
 }
 
-export function lineOf(row: LogRow): LogLine {
+export function lineOf(row: LogRow): StoredLine {
   return {
     sequence: row.sequence,
     executionId: row.execution_id,
+    workflowId: row.workflow_id,
+    kind: row.kind,
+    startedBy: row.started_by,
     time: row.time.toISOString(),
     level: row.level,
     event: row.event,

@@ -1,0 +1,178 @@
+import { eventually, query } from '@greenroom/local-servers/testing';
+import { call, node, set, workflow } from '../test/documents.js';
+import { startOtlpReceiver } from '../test/otlp-receiver.js';
+import { startReceiver } from '../test/receiver.js';
+import { START_TIMEOUT_MS, startServer } from '../test/system.js';
+
+const RETENTION_MS = 1_500;
+const LARGE = 'x'.repeat(100_000);
+
+let system, api, receiver, otlp;
+beforeAll(async () => {
+  [receiver, otlp] = await Promise.all([startReceiver(), startOtlpReceiver()]);
+  ({ api } = system = await startServer({
+    GREENROOM_RETENTION_DAYS: String(RETENTION_MS / 86_400_000),
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: `${otlp.url}/spans`,
+    OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
+    GREENROOM_OTLP_VALUES: 'true',
+  }));
+}, START_TIMEOUT_MS);
+afterEach(() => expect(system.complaints()).toEqual([]));
+afterAll(() => Promise.all([system?.stop(), receiver.close(), otlp.close()]));
+
+const sql = (text) => query(system.env.DATABASE_URL, text);
+const statusOf = async (path) => (await api.send('GET', path)).status;
+const gone = (path) => eventually(async () => (await statusOf(path)) === 404, { intervalMs: 100 });
+const approve = (id) => api.post(`/executions/${id}/answers`, { nodeId: 'ok', answer: { approved: true } });
+const upload = () => api.post('/files?name=a.txt', 'text');
+const write = node('w', 'write-file', { name: 'a.txt', content: 'text' });
+const asking = workflow([node('ok', 'approval')], 't>ok');
+
+/** Until all that has ended by now is past its time, and a whole pass has looked at it. */
+async function aPassLater() {
+  const workflowId = await api.create(workflow([set('s', {})], 't>s'));
+  const { id } = await api.run(workflowId);
+  await gone(`/executions/${id}`);
+}
+
+/** The tables, of any service, in which a row holds one of the ids. */
+async function tablesWith(...ids) {
+  const tables = await sql(
+    `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('scheduler', 'traces', 'tests')`,
+  );
+  const searches = tables.map(
+    ({ name }) => `(select '${name}' as name from ${name} t where t::text ~ '${ids.join('|')}' limit 1)`,
+  );
+  return (await sql(searches.join(' union all '))).map(({ name }) => name);
+}
+
+test.concurrent('an ended run goes with all that belongs to it, and out of the statistics', async () => {
+  const workflowId = await api.create(workflow([write], 't>w'));
+  const { id, output, endedAt } = await api.run(workflowId, { triggerInputs: { LARGE } });
+  await gone(`/executions/${id}`);
+  expect(Date.now() - Date.parse(endedAt)).toBeGreaterThanOrEqual(RETENTION_MS);
+  await eventually(async () => expect(await tablesWith(id)).toEqual(['traces.deleted']));
+  expect(await tablesWith(workflowId)).toEqual(['scheduler.lanes']);
+  expect(await statusOf(`/files/${output.id}`)).toBe(404);
+  expect(await api.get(`/workflows/${workflowId}/stats`)).toMatchObject({
+    total: 0,
+    duration: { p95Ms: null },
+    nodes: [],
+  });
+  expect((await api.run(workflowId)).status).toBe('completed');
+});
+
+test.concurrent('a run in progress keeps its trace and values, however old it is', async () => {
+  const { id } = await api.asking(await api.start(await api.create(asking), { triggerInputs: { LARGE } }));
+  await sql(`update scheduler.executions set created_at = now() - interval '1 year' where id = '${id}';
+    update scheduler.chunks set created_at = now() - interval '1 year' where execution_id = '${id}'`);
+  await aPassLater();
+  expect((await api.spans(id))[0].inputs).toEqual({ LARGE });
+  await approve(id);
+  expect(await api.ended(id)).toMatchObject({ status: 'completed', triggerInputs: { LARGE } });
+});
+
+test.concurrent('a resume that races the deletion either is refused or gets the whole run', async () => {
+  let mended = false;
+  const url = receiver.on('/raced', () => ({ status: mended ? 200 : 400 }));
+  const workflowId = await api.create(
+    workflow([call('h', url), node('ok', 'approval')], 't>h>ok', { settings: { concurrency: 16 } }),
+  );
+  const runs = await Promise.all(Array.from({ length: 16 }, () => api.run(workflowId, { triggerInputs: { LARGE } })));
+  mended = true;
+  const resume = async ({ id }) => ({ id, status: (await api.send('POST', `/executions/${id}/resume`)).status });
+  const early = await resume(runs.pop());
+  const replies = await Promise.all(
+    runs.map(async (run, at) => {
+      await eventually(() => Date.now() > Date.parse(run.endedAt) + RETENTION_MS + 60 * at);
+      return resume(run);
+    }),
+  );
+  await aPassLater();
+  for (const { id, status } of [early, ...replies]) {
+    expect([200, 404, 409]).toContain(status);
+    if (status !== 200) {
+      await gone(`/executions/${id}`);
+      continue;
+    }
+    expect((await api.asking(id)).triggerInputs).toEqual({ LARGE });
+    await eventually(async () =>
+      expect((await api.spans(id)).map(({ name }) => name)).toEqual(['Test', 't', 'h', 'h', 'ok']),
+    );
+  }
+  const kept = [early, ...replies].filter(({ status }) => status === 200);
+  expect((await api.get(`/executions?workflowId=${workflowId}`)).total).toBe(kept.length);
+});
+
+test.concurrent('a batch keeps its test runs until it has ended, and then goes whole', async () => {
+  const gate = receiver.gate('/slow-case');
+  const workflowId = await api.create(workflow([call('h', gate.url)], 't>h'));
+  const cases = `/test-cases/by-process/${workflowId}`;
+  await api.post(cases, { name: 'quick', mocks: { h: { output: 1 } } });
+  await api.post(cases, { name: 'slow' });
+  const batch = await api.post('/test-runs/batch', { processId: workflowId });
+  const quick = await eventually(
+    async () => (await api.get(`/test-runs?processId=${workflowId}&status=passed`)).items[0] ?? false,
+  );
+  await aPassLater();
+  expect((await api.get(`/test-runs/${quick.id}`)).execution.output).toBe(1);
+
+  gate.open();
+  await gone(`/executions/${quick.executionId}`);
+  expect(await statusOf(`/test-runs/batch/${batch.id}`)).toBe(404);
+  expect((await api.get(`/test-runs?processId=${workflowId}`)).total).toBe(0);
+  expect((await api.get(cases)).total).toBe(2);
+});
+
+test.concurrent('a file stays while a run or a test case uses it, and what nothing uses goes after a day', async () => {
+  const [unused, fresh, given, read, inCase] = await Promise.all(Array.from({ length: 5 }, upload));
+  const workflowId = await api.create(asking);
+  const reader = await api.create(
+    workflow([node('r', 'read-file', { file: { id: read.id } }), node('ok', 'approval')], 't>r>ok'),
+  );
+  const writer = await api.run(await api.create(workflow([write], 't>w')));
+  const users = [
+    await api.start(workflowId, { triggerInputs: { files: [given, writer.output] } }),
+    await api.start(reader),
+  ];
+  await Promise.all(users.map((id) => api.asking(id)));
+  const testCase = await api.post(`/test-cases/by-process/${workflowId}`, { name: 'c', inputData: { file: inCase } });
+
+  const used = [given, read, inCase, writer.output];
+  const ids = [unused, ...used].map(({ id }) => `'${id}'`).join();
+  const owners = await sql(`update scheduler.chunks set created_at = now() - interval '25 hours'
+    where execution_id in (select execution_id from scheduler.files where id in (${ids})) returning execution_id`);
+  await Promise.all([gone(`/files/${unused.id}`), gone(`/executions/${writer.id}`), aPassLater()]);
+  for (const { id } of [fresh, ...used]) expect(await api.get(`/files/${id}`)).toBe('text');
+
+  await Promise.all([...users.map(approve), api.delete(`/test-cases/${testCase.id}`)]);
+  for (const { id } of used) await gone(`/files/${id}`);
+  await eventually(async () =>
+    expect(await tablesWith(...owners.map((row) => row.execution_id))).not.toContain('scheduler.chunks'),
+  );
+});
+
+test.concurrent('the large input of a repeated submission goes after a day', async () => {
+  const workflowId = await api.create(asking);
+  const text = 'repeated'.repeat(10_000);
+  const submit = () =>
+    api.post(`/workflows/${workflowId}/execute`, { triggerInputs: { text } }, { 'idempotency-key': 'k' });
+  const [{ id }] = [await submit(), await submit()];
+  const ofText = `position('repeatedrepeated'::bytea in bytes) > 0`;
+  expect(
+    await sql(`update scheduler.chunks set created_at = now() - interval '25 hours' where ${ofText} returning 1`),
+  ).toHaveLength(2);
+  await eventually(async () =>
+    expect(await sql(`select execution_id from scheduler.chunks where ${ofText}`)).toEqual([{ execution_id: id }]),
+  );
+});
+
+test.concurrent('values are exported when they are asked for, here as JSON', async () => {
+  const workflowId = await api.create(workflow([node('boom', 'fail', { message: 'no {{data.n}}' })], 't>boom'));
+  const { id } = await api.run(workflowId, { triggerInputs: { n: 9007199254740993n } });
+  expect(await eventually(() => otlp.accepted(id).find(({ name }) => name === 'boom') ?? false)).toMatchObject({
+    status: { code: 2, message: 'no 9007199254740993' },
+    attributes: { 'greenroom.inputs': '{"data":{"n":9007199254740993}}' },
+  });
+  expect(otlp.requestsWith(id)[0].path).toBe('/spans');
+});

@@ -1,0 +1,46 @@
+import { executionSummarySchema, runStatusSchema } from '@greenroom/engine';
+import { z } from 'zod';
+
+const successRate = z
+  .number()
+  .nullable()
+  .describe('The fraction of ended runs that are `completed`; null if none has ended');
+const milliseconds = z.number().nullable();
+
+const usageSchema = executionSummarySchema.pick({ tokens: true, cost: true }).extend({ runs: z.int() });
+const briefRunSchema = executionSummarySchema.pick({
+  id: true,
+  kind: true,
+  status: true,
+  createdAt: true,
+  endedAt: true,
+});
+
+/** What a workflow's production and development runs add up to. */
+export const runStatisticsSchema = z.object({
+  total: z.int(),
+  inProgress: z.int().describe('Pending, running or paused'),
+  counts: z.record(runStatusSchema, z.int()),
+  successRate,
+  duration: z
+    .object({ averageMs: milliseconds, fastestMs: milliseconds, slowestMs: milliseconds, p95Ms: milliseconds })
+    .describe('Of `completed` runs; null if there is none'),
+  triggers: z.array(executionSummarySchema.pick({ trigger: true, triggerType: true }).extend({ runs: z.int() })),
+  recentProblems: z
+    .array(briefRunSchema.extend({ reason: z.string() }))
+    .describe('The newest runs that ended in any way but `completed`'),
+  usage: z.object({ production: usageSchema, development: usageSchema }),
+});
+
+/** A workflow's stored runs, as its row in a list shows them. */
+export const activitySchema = z.object({
+  runs: z.int(),
+  successRate,
+  averageCost: z.number().nullable().describe('Of ended runs; null if there is none'),
+  lastRun: briefRunSchema.nullable(),
+});
+
+export type Usage = z.output<typeof usageSchema>;
+export type BriefRun = z.output<typeof briefRunSchema>;
+export type RunStatistics = z.output<typeof runStatisticsSchema>;
+export type Activity = z.output<typeof activitySchema>;

@@ -1,0 +1,26 @@
+import { EXECUTIONS, STATUS } from '../executions/summary.js';
+
+/** Ids have no greatest length, and the keys of an index do. */
+export const TRIGGER_LENGTH = 500;
+
+/** A row of `history`, from `EXECUTIONS`. The columns that it is added up by are keys, and so never null. */
+export const FACTS = `e.id, e.number, coalesce(e.workflow_id, '00000000-0000-0000-0000-000000000000') as workflow_id, e.kind,
+  left(e.trigger, ${TRIGGER_LENGTH}) as trigger, e.trigger_type, coalesce(e.started_by, '') as started_by, ${STATUS} as status,
+  e.created_at, e.ended_at, greatest(0, date_part('epoch', e.ended_at - e.started_at) * 1000)::bigint as duration_ms,
+  e.input_tokens, e.output_tokens, e.cost`;
+
+/**
+ * The runs that are not in `history`, in its shape: those in progress, and those that have just ended. A statement that
+ * reads both sees each run once. `offset 0` keeps the planner from searching all executions for the caller's conditions.
+ */
+export const RECENT = `(
+  select ${FACTS} from ${EXECUTIONS}
+  where e.id = any(array(select execution_id from scheduler.active union all select execution_id from scheduler.unfiled))
+  offset 0
+) recent`;
+
+/** The runs whose durations are reported. */
+export const TIMED = `status = 'completed' and kind <> 'test'`;
+
+/** A duration cut to three significant digits: a bin holds one value below a second, and is at most 1% wide above. */
+export const BIN = 'trunc(duration_ms::numeric, 3 - length(duration_ms::text))::bigint';

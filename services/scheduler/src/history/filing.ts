@@ -1,0 +1,64 @@
+import type { Sql } from '@greenroom/platform';
+import { PERIODS } from '@greenroom/runs';
+import { EXECUTIONS } from '../executions/summary.js';
+import { BIN, FACTS, TIMED } from './facts.js';
+
+/** Moves runs from `unfiled` into the history and its sums. Gives how many it moved. */
+export async function fileRuns(sql: Sql, limit: number): Promise<number> {
+  await takeTurn(sql);
+  const ids = await sql.query<{ execution_id: string }>(
+    `delete from scheduler.unfiled where execution_id = any(array(select execution_id from scheduler.unfiled limit $1))
+     returning execution_id`,
+    [limit],
+  );
+  await addUp(
+    sql,
+    1,
+    `insert into scheduler.history select ${FACTS} from ${EXECUTIONS} where e.id = any($1::uuid[])`,
+    ids.map(({ execution_id }) => execution_id),
+  );
+  return ids.length;
+}
+
+/** Takes ended runs out again, filed or not, to be resumed or deleted. Their executions must be locked. */
+export async function withdrawRuns(sql: Sql, ids: readonly string[]): Promise<void> {
+  await takeTurn(sql);
+  await sql.query('delete from scheduler.unfiled where execution_id = any($1::uuid[])', [ids]);
+  await addUp(sql, -1, 'delete from scheduler.history where id = any($1::uuid[])', ids);
+}
+
+/** Writers would meet on the same few sums anyway. Taking turns keeps them from deadlocking there. */
+async function takeTurn(sql: Sql): Promise<void> {
+  await sql.query(`select pg_advisory_xact_lock(hashtext('scheduler.history'))`);
+}
+
+/** Makes a change to `history`, and the same change to its sums. */
+async function addUp(sql: Sql, sign: 1 | -1, change: string, ids: readonly string[]): Promise<void> {
+  const [emptied] = await sql.query<{ tallies: string | null; durations: string | null }>(
+    `with changed as (${change} returning *), tallied as (
+       insert into scheduler.tallies as t
+       select workflow_id, width, minute, kind, trigger, trigger_type, started_by, status,
+         ${sign} * count(*), ${sign} * sum(input_tokens), ${sign} * sum(output_tokens), ${sign} * sum(cost)
+       from changed, ${PERIODS} group by 1, 2, 3, 4, 5, 6, 7, 8
+       on conflict on constraint tallies_pkey do update
+       set runs = t.runs + excluded.runs, input_tokens = t.input_tokens + excluded.input_tokens,
+         output_tokens = t.output_tokens + excluded.output_tokens, cost = t.cost + excluded.cost
+       returning ctid as place, runs
+     ), timed as (
+       insert into scheduler.durations as d
+       select workflow_id, width, minute, ${BIN}, ${sign} * count(*), ${sign} * sum(duration_ms), min(duration_ms), max(duration_ms)
+       from changed, ${PERIODS} where ${TIMED} group by 1, 2, 3, 4
+       on conflict on constraint durations_pkey do update
+       set runs = d.runs + excluded.runs, total_ms = d.total_ms + excluded.total_ms,
+         fastest_ms = least(d.fastest_ms, excluded.fastest_ms), slowest_ms = greatest(d.slowest_ms, excluded.slowest_ms)
+       returning ctid as place, runs
+     )
+     select (select array_agg(place)::text from tallied where runs = 0) as tallies,
+       (select array_agg(place)::text from timed where runs = 0) as durations`,
+    [ids],
+  );
+  for (const table of ['tallies', 'durations'] as const) {
+    if (emptied?.[table])
+      await sql.query(`delete from scheduler.${table} where ctid = any($1::tid[])`, [emptied[table]]);
+  }
+}

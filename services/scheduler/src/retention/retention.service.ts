@@ -1,0 +1,86 @@
+import { CONFIG, Database, Lifetime, Peers } from '@greenroom/platform';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { SchedulerConfig } from '../scheduler.config.js';
+import { condemn, deleteRuns, findExpired, type ExpiredRun } from './expired-runs.js';
+import { deleteChunks, deleteFiles, findStrays, unusedFiles } from './stray-values.js';
+
+const DAY_MS = 86_400_000;
+const BATCH = 100;
+
+/**
+ * Deletes what is older than `GREENROOM_RETENTION_DAYS`, in every service, each thing before what it refers to:
+ * test runs, traces, executions, files, chunks. Every step is safe to repeat, so a pass that is cut short is
+ * finished by the next, on any replica.
+ */
+@Injectable()
+export class Retention implements OnApplicationBootstrap {
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly lifetime: Lifetime,
+    @Inject(CONFIG) private readonly config: SchedulerConfig,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    if (this.config.GREENROOM_RETENTION_DAYS === undefined) return;
+    const ageMs = this.config.GREENROOM_RETENTION_DAYS * DAY_MS;
+    this.lifetime.every('deleting old runs', Math.min(Math.max(ageMs / 2, 500), 60_000), async () => {
+      const before = new Date(Date.now() - ageMs);
+      await this.repeat(() => this.peers.tests.deleteOldBatches({ endedBefore: before.getTime() }));
+      await this.deleteExpired(before);
+      // However short the retention, an upload has a day to find its run.
+      await this.deleteStrays(new Date(Date.now() - Math.max(ageMs, DAY_MS)));
+    });
+  }
+
+  private async deleteExpired(before: Date): Promise<void> {
+    let last: ExpiredRun | undefined;
+    await this.repeat(async () => {
+      const runs = await findExpired(this.database, before, last, BATCH);
+      last = runs.at(-1);
+      const executionIds = await condemn(this.database, await this.withoutTestRuns(runs), before);
+      if (executionIds.length > 0) {
+        await this.repeat(() => this.peers.traces.deleteTraces({ executionIds }));
+        if (this.lifetime.isOver()) return { more: false };
+        await this.database.transaction((sql) => deleteRuns(sql, executionIds));
+        await this.deleteValues(executionIds);
+      }
+      return { more: runs.length === BATCH };
+    });
+  }
+
+  private async deleteStrays(before: Date): Promise<void> {
+    let last: string | undefined;
+    await this.repeat(async () => {
+      const owners = await findStrays(this.database, before, last, BATCH);
+      last = owners.at(-1);
+      await this.deleteValues(owners);
+      return { more: owners.length === BATCH };
+    });
+  }
+
+  /** The ids of the runs that no test run refers to. */
+  private async withoutTestRuns(runs: readonly ExpiredRun[]): Promise<string[]> {
+    const executionIds = runs.filter(({ kind }) => kind === 'test').map(({ id }) => id);
+    const kept =
+      executionIds.length > 0
+        ? (await this.peers.tests.findReferences({ executionIds, fileIds: [] })).executionIds
+        : [];
+    return runs.map(({ id }) => id).filter((id) => !kept.includes(id));
+  }
+
+  private async deleteValues(owners: readonly string[]): Promise<void> {
+    const files = await unusedFiles(this.database, owners);
+    for (let start = 0; start < files.length; start += 10 * BATCH) {
+      const fileIds = files.slice(start, start + 10 * BATCH);
+      const kept = new Set((await this.peers.tests.findReferences({ executionIds: [], fileIds })).fileIds);
+      const unwanted = fileIds.filter((id) => !kept.has(id));
+      await this.database.transaction((sql) => deleteFiles(sql, unwanted));
+    }
+    await this.repeat(() => deleteChunks(this.database, owners));
+  }
+
+  private async repeat(step: () => Promise<{ more: boolean }>): Promise<void> {
+    for (let more = true; more && !this.lifetime.isOver();) ({ more } = await step());
+  }
+}

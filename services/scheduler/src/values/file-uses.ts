@@ -1,0 +1,22 @@
+import { columnsOf, type Sql } from '@greenroom/platform';
+
+/** Keeps files for as long as the runs that use them. The lock waits out a deletion that is under way, and holds off the next. */
+export async function recordFileUses(
+  sql: Sql,
+  users: readonly { executionId: string; fileIds: readonly string[] }[],
+): Promise<void> {
+  const uses = users.flatMap(({ executionId, fileIds }) => fileIds.map((fileId) => ({ fileId, executionId })));
+  if (uses.length === 0) return;
+  await sql.query(
+    `insert into scheduler.file_uses
+     select u.* from unnest($1::text[], $2::uuid[]) u (file_id, execution_id)
+     join scheduler.files f on f.id = u.file_id and f.execution_id <> u.execution_id
+     order by f.id for key share of f
+     on conflict do nothing`,
+    columnsOf(
+      uses,
+      (use) => use.fileId,
+      (use) => use.executionId,
+    ),
+  );
+}

@@ -1,0 +1,89 @@
+import type { Span } from '@greenroom/engine';
+import { Bell, CONFIG, Database, Lifetime, Log, Metrics, pause, Peers, unlessMissing } from '@greenroom/platform';
+import { Unpacker } from '@greenroom/runs';
+import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { ReadableSpan } from '@opentelemetry/sdk-trace';
+import type { TraceCollectorConfig } from '../trace-collector.config.js';
+import { destinationOf } from './destination.js';
+import type { Delivery, OtlpClient, otlpSpan } from './otlp-client.js';
+import { LEASE_MS, returnShares, spansOf, takeShares, type Share } from './outbox.js';
+
+const EXPORT_MS = 1_000;
+const LONGEST_BACKOFF_MS = 60_000;
+
+/**
+ * Sends ended runs to an OTLP endpoint, one request at a time. It reads them back from PostgreSQL, so an endpoint
+ * that is slow or down holds up nothing, takes no memory, and gets what it missed when it is back.
+ */
+@Injectable()
+export class Exporter implements OnApplicationBootstrap {
+  private readonly exported: ReturnType<Metrics['counter']>;
+  private failures = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly peers: Peers,
+    private readonly lifetime: Lifetime,
+    private readonly log: Log,
+    metrics: Metrics,
+    @Inject(CONFIG) private readonly config: TraceCollectorConfig,
+  ) {
+    this.exported = metrics.counter('spans_exported_total', 'Spans offered to the OTLP endpoint', ['outcome']);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    const destination = destinationOf(this.config);
+    if (!destination) return;
+    // Loaded only by those who export.
+    const otlp = await import('./otlp-client.js');
+    const client = new otlp.OtlpClient(destination);
+    this.lifetime.every('exporting traces', EXPORT_MS, () => this.exportSome(client, otlp.otlpSpan));
+  }
+
+  private async exportSome(client: OtlpClient, convert: typeof otlpSpan): Promise<boolean> {
+    const { shares, full } = await takeShares(this.database);
+    if (shares.length === 0) return false;
+    const spans = await this.read(shares, convert);
+    const { outcome, error } = await this.deliver(client, spans);
+    await returnShares(this.database, shares, outcome !== 'failed');
+    this.exported.inc({ outcome }, spans.length);
+
+    this.failures = outcome === 'failed' ? this.failures + 1 : 0;
+    if (outcome === 'refused')
+      this.log.warn(`the OTLP endpoint refused ${spans.length} spans, which are dropped`, error);
+    if (outcome !== 'failed') return full;
+    this.log.warn('exporting traces failed, and will be tried again', error);
+    const backoffMs = Math.min(500 * 2 ** this.failures, LONGEST_BACKOFF_MS);
+    await pause(backoffMs * (0.5 + Math.random() / 2), this.lifetime.signal);
+    return true;
+  }
+
+  private async read(shares: readonly Share[], convert: typeof otlpSpan): Promise<ReadableSpan[]> {
+    const withValues = this.config.GREENROOM_OTLP_VALUES;
+    const wanted = ([key]: readonly string[]): boolean => withValues || (key !== 'inputs' && key !== 'outputs');
+    const stored = await spansOf(this.database, shares);
+    const spans: ReadableSpan[] = [];
+    for (const share of shares) {
+      const unpacker = new Unpacker(this.peers.scheduler, share.execution_id);
+      for (const packed of stored.get(share.execution_id) ?? []) {
+        // Retention may just have deleted the run.
+        const span = await unlessMissing(unpacker.unpack<Span>(packed, wanted));
+        if (span) spans.push(convert(span, share, withValues));
+      }
+    }
+    return spans;
+  }
+
+  /** Waits neither past the lease nor for a service that is stopping. */
+  private async deliver(client: OtlpClient, spans: ReadableSpan[]): Promise<Delivery> {
+    if (spans.length === 0) return { outcome: 'sent' };
+    const bell = new Bell();
+    let delivery: Delivery = { outcome: 'failed', error: new Error('no answer came') };
+    void client.send(spans).then((result) => {
+      delivery = result;
+      bell.ring();
+    });
+    await bell.wait(LEASE_MS / 2, this.lifetime.signal);
+    return delivery;
+  }
+}
