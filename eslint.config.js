@@ -11,7 +11,12 @@ const frameworks = ['@nestjs/*', '@grpc/*', 'typeorm', 'pg', 'nats', 'fastify'];
 /** Which layer may import which. No layer lists `service` but the host, so no service imports another. */
 const walls = [
   { sourceTag: 'layer:pure', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
-  { sourceTag: 'layer:offline', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
+  {
+    sourceTag: 'layer:offline',
+    onlyDependOnLibsWithTags: layers('pure'),
+    // The `sql` node loads its driver when it first runs.
+    bannedExternalImports: frameworks.filter((name) => name !== 'pg'),
+  },
   {
     sourceTag: 'layer:cli',
     onlyDependOnLibsWithTags: layers('pure', 'offline', 'host'),

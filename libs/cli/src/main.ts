@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import type { Backend } from './backend/backend.js';
 import type { RunOptions } from './commands/run.js';
 import type { ServeOptions } from './commands/serve.js';
@@ -14,7 +14,12 @@ const { version } = createRequire(import.meta.url)('../package.json') as { versi
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const SERVER_OPTION = ['--server <url>', 'do it on that server, with the key in GREENROOM_API_KEY'] as const;
+const CONNECTIONS_OPTION = new Option(
+  '--connections <file>',
+  'where connections come from (default: greenroom.connections.yaml beside the workflow)',
+).conflicts('server');
 interface Where {
+  readonly connections?: string;
   readonly server?: string;
 }
 
@@ -41,10 +46,12 @@ program
   .description('run a workflow once, and print its spans, logs and output')
   .argument('<file>', 'a workflow file')
   .option('--input <json>', "the trigger's output, or @FILE to read it from a JSON or YAML file", '{}')
+  .option('--file <key=path>', 'put a file in the input under that key; repeat it for more', collect)
   .option('--trigger <id>', 'the trigger that fires, if there are several')
   .option('--answer <node=json>', 'what to say at an approval or input; repeat it for more', collect)
   .option('--files-dir <dir>', 'where written files go (default: a new folder in .greenroom/files)')
   .option('--json', 'print the execution')
+  .addOption(CONNECTIONS_OPTION)
   .option(...SERVER_OPTION)
   .action(async (file: string, options: RunOptions & Where) => {
     const { run } = await import('./commands/run.js');
@@ -59,6 +66,7 @@ program
   .option('--sealed', 'let no node reach outside, whatever the cases say')
   .option('--junit <file>', 'also write the results as JUnit XML')
   .option('--json', 'print the report')
+  .addOption(CONNECTIONS_OPTION)
   .option(...SERVER_OPTION)
   .action(async (paths: string[], options: TestOptions & Where) => {
     const { test } = await import('./commands/test.js');
@@ -77,10 +85,13 @@ program
     process.exitCode = await serve(options);
   });
 
-async function onBackend({ server }: Where, command: (backend: Backend) => Promise<ExitStatus>): Promise<void> {
+async function onBackend(
+  { server, connections }: Where,
+  command: (backend: Backend) => Promise<ExitStatus>,
+): Promise<void> {
   const backend =
     server === undefined
-      ? new (await import('./backend/offline-backend.js')).OfflineBackend()
+      ? new (await import('./backend/offline-backend.js')).OfflineBackend(connections)
       : new (await import('./server/server-backend.js')).ServerBackend(server);
   try {
     process.exitCode = await command(backend);

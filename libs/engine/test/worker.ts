@@ -5,7 +5,7 @@ import { catalog, programOf } from './nodes.js';
 /** One worker's turn with a run. `past` is an earlier turn, or `{entries}`; entries go through the codec, as stored ones do. */
 export function startWorker(
   document,
-  { input = {}, http = async ({ url }) => url, script, past, inbox = [], parks = false, onCommit } = {},
+  { input = {}, http = async ({ url }) => url, script, past, inbox = [], parks = false, onCommit, connections } = {},
 ) {
   const entries = [...(past?.entries ?? [])];
   const commits = [];
@@ -24,7 +24,7 @@ export function startWorker(
   };
   const runner = new Runner(
     { id: 'run', kind: script ? 'test' : 'production', program: programOf(document), trigger: 't', input, script },
-    { catalog, journal, io: { http, checkAnswer: async () => undefined } },
+    { catalog, journal, connections, io: { http, checkAnswer: async () => undefined } },
     {
       entries: [...entries],
       inbox: inbox.map((message, id) => ({ id: `${entries.length}-${id}`, ...message })),

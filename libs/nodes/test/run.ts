@@ -1,6 +1,7 @@
+import { checkConfig, connectionOf } from '@greenroom/connections';
 import { compile, runInMemory } from '@greenroom/engine';
 import { bundleOf, validate } from '@greenroom/workflow';
-import { catalog, createIo } from '../src/index.js';
+import { catalog, createIo, noSuchFile } from '../src/index.js';
 
 const io = createIo({ allowHosts: 'any' });
 afterAll(() => io.close());
@@ -32,15 +33,22 @@ export function configFaults(type, config) {
     .map(({ message }) => message.replace(/^n: /, ''));
 }
 
-/** Validates a workflow and runs it as a test case, which the other options describe. */
-export async function run(document, { input = {}, ...script } = {}) {
+export function connection(type, given, name = 'remote') {
+  const { config, fault } = checkConfig(type, 'config', given);
+  expect(fault).toBeUndefined();
+  return connectionOf({ name, type }, config);
+}
+
+/** Validates a workflow and runs it as a test case, which the other options describe. `remote` is its connection. */
+export async function run(document, { input = {}, remote, ...script } = {}) {
   expect(errorsOf(document)).toEqual([]);
   const files = [];
   const replies = [];
-  const saveFile = async (file, bytes) => void files.push({ ...file, text: Buffer.from(bytes).toString() });
+  const saveFile = async (file, bytes) => void files.push({ ...file, bytes, text: Buffer.from(bytes).toString() });
+  const readFile = async (id) => files.find((file) => file.id === id) ?? Promise.reject(noSuchFile(id));
   const { execution, spans, logs } = await runInMemory(
     { kind: 'test', program: compile(bundleOf(document), catalog), trigger: 't', input, script },
-    { catalog, io: { ...io, saveFile } },
+    { catalog, io: { ...io, saveFile, readFile }, connections: async () => [remote] },
     ({ reply }) => reply && replies.push(reply),
   );
   return { ...execution, spans, logs: logs.filter(({ event }) => event === 'log'), files, replies };

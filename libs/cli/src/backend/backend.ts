@@ -1,14 +1,19 @@
-import type { FileInfo, LogLine, OpenQuestion, RunRecord } from '@greenroom/engine';
+import type { FileInfo, LogLine, OpenQuestion, RunRecord, StoredFile } from '@greenroom/engine';
 import type { TestCase, TestRun } from '@greenroom/scoring';
 import type { Bundle, Json, Validation } from '@greenroom/workflow';
 
-/** Where workflows are checked and run. The commands read files and print; they do all else through this. */
+/**
+ * Where workflows are checked and run. The commands read files and print; they do all else through this.
+ * `folder` holds the workflow's file.
+ */
 export interface Backend {
   validate(bundle: Bundle): Promise<Validation>;
+  /** Keeps a file for a run's input to refer to. */
+  upload(file: StoredFile): Promise<FileInfo>;
   /** Takes a valid bundle, and resolves once the run has ended, however it did. */
-  run(bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord>;
+  run(bundle: Bundle, start: RunStart, attendant: Attendant, folder: string): Promise<RunRecord>;
   /** Runs sealed cases at any time, and the others one by one in order. On an invalid bundle each is an `error`. */
-  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher): Promise<void>;
+  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher, folder: string): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,29 +1,54 @@
-import { compile, type RunRecord } from '@greenroom/engine';
+import { randomUUID } from 'node:crypto';
+import { compile, type FileInfo, type RunRecord, type StoredFile } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
 import type { TestCase } from '@greenroom/scoring';
 import { validate, type Bundle, type Validation } from '@greenroom/workflow';
 import type { Attendant, Backend, RunStart, TestWatcher } from './backend.js';
-import { runOffline } from './offline-run.js';
+import { runOffline, type Surroundings } from './offline-run.js';
 import { testOffline } from './offline-test.js';
 
 /** Runs in this process, on the user's own machine, and so may reach any host. */
 export class OfflineBackend implements Backend {
   private readonly io = createIo({ allowHosts: 'any' });
+  private readonly uploads = new Map<string, StoredFile>();
+
+  constructor(private readonly connectionsFile?: string) {}
 
   validate(bundle: Bundle): Promise<Validation> {
     return Promise.resolve(validate(bundle, catalog));
   }
 
-  run(bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord> {
-    const program = compile(bundle, catalog);
-    return runOffline({ kind: 'development', program, ...start, testInput: true }, this.io, attendant);
+  upload(file: StoredFile): Promise<FileInfo> {
+    const id = randomUUID().replaceAll('-', '');
+    this.uploads.set(id, file);
+    return Promise.resolve({ name: file.name, size: file.bytes.length, mediaType: file.mediaType, id });
   }
 
-  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher): Promise<void> {
-    return testOffline(bundle, cases, this.io, watcher);
+  run(bundle: Bundle, start: RunStart, attendant: Attendant, folder: string): Promise<RunRecord> {
+    const program = compile(bundle, catalog);
+    return runOffline(
+      { kind: 'development', program, ...start, testInput: true },
+      this.surroundings(folder),
+      attendant,
+    );
+  }
+
+  test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher, folder: string): Promise<void> {
+    return testOffline(bundle, cases, this.surroundings(folder), watcher);
   }
 
   close(): Promise<void> {
     return this.io.close();
+  }
+
+  private surroundings(folder: string): Surroundings {
+    return {
+      io: this.io,
+      uploads: this.uploads,
+      connections: async (names, kind) => {
+        const { openConnections } = await import('./offline-connections.js');
+        return openConnections(names, kind, { folder, file: this.connectionsFile });
+      },
+    };
   }
 }

@@ -2,19 +2,36 @@ import { randomUUID } from 'node:crypto';
 import {
   runInMemory,
   type Commit,
+  type Connection,
+  type Fault,
+  type Io,
   type Job,
   type MessageBody,
   type OpenQuestion,
+  type RunKind,
   type Runner,
   type RunRecord,
+  type StoredFile,
 } from '@greenroom/engine';
-import { catalog, type NodeIo } from '@greenroom/nodes';
+import { catalog, noSuchFile, type NodeIo } from '@greenroom/nodes';
 import type { Json } from '@greenroom/workflow';
 import type { Attendant } from './backend.js';
 
+/** What stands in for the server. */
+export interface Surroundings {
+  readonly io: NodeIo;
+  readonly uploads: ReadonlyMap<string, StoredFile>;
+  connections(names: readonly string[], kind: RunKind): Promise<(Connection | Fault)[]>;
+}
+
 /** Runs a job in memory, and carries questions, answers and a cancel between it and its attendant. */
-export async function runOffline(job: Omit<Job, 'id'>, io: NodeIo, attendant: Attendant): Promise<RunRecord> {
+export async function runOffline(
+  job: Omit<Job, 'id'>,
+  surroundings: Surroundings,
+  attendant: Attendant,
+): Promise<RunRecord> {
   const { signal } = attendant;
+  const io = ioFor(surroundings, attendant);
   const asked = new Map<string, AbortController>();
   let runner: Runner | undefined;
 
@@ -47,8 +64,28 @@ export async function runOffline(job: Omit<Job, 'id'>, io: NodeIo, attendant: At
 
   signal.addEventListener('abort', onAbort);
   try {
-    return await runInMemory(job, { catalog, io: { ...io, saveFile: attendant.saveFile.bind(attendant) } }, follow);
+    return await runInMemory(
+      job,
+      { catalog, io, connections: (names) => surroundings.connections(names, job.kind) },
+      follow,
+    );
   } finally {
     signal.removeEventListener('abort', onAbort);
   }
+}
+
+/** Keeps the run's files for as long as it lasts, so that its later nodes can read them. */
+function ioFor({ io, uploads }: Surroundings, attendant: Attendant): Io {
+  const files = new Map(uploads);
+  return {
+    ...io,
+    saveFile(file, bytes) {
+      files.set(file.id, { ...file, bytes });
+      return attendant.saveFile(file, bytes);
+    },
+    readFile(id) {
+      const file = files.get(id);
+      return file ? Promise.resolve(file) : Promise.reject(noSuchFile(id));
+    },
+  };
 }

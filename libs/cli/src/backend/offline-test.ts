@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { compile, type Execution } from '@greenroom/engine';
-import { catalog, type NodeIo } from '@greenroom/nodes';
+import { catalog } from '@greenroom/nodes';
 import {
   endTestRun,
   isSealed,
@@ -13,7 +13,7 @@ import {
 } from '@greenroom/scoring';
 import { validate, type Bundle } from '@greenroom/workflow';
 import type { Attendant, TestWatcher } from './backend.js';
-import { runOffline } from './offline-run.js';
+import { runOffline, type Surroundings } from './offline-run.js';
 
 /** Few, because they share this thread while each one's time limit runs. */
 const SEALED_AT_ONCE = 4;
@@ -21,7 +21,7 @@ const SEALED_AT_ONCE = 4;
 export async function testOffline(
   bundle: Bundle,
   cases: readonly TestCase[],
-  io: NodeIo,
+  surroundings: Surroundings,
   watcher: TestWatcher,
 ): Promise<void> {
   const { signal } = watcher;
@@ -34,7 +34,7 @@ export async function testOffline(
     if (!program) return [unjudged(workflowFaults(problems)), null];
     const prepared = await prepareCase(testCase, program, catalog);
     if ('faults' in prepared) return [unjudged(prepared.faults), null];
-    const record = await runOffline({ kind: 'test', program, ...prepared, testInput: true }, io, nobody);
+    const record = await runOffline({ kind: 'test', program, ...prepared, testInput: true }, surroundings, nobody);
     return [await scoreCase(testCase, record), record.execution];
   }
 

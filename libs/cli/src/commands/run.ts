@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { chooseTrigger, compile, type Execution, type LogLine } from '@greenroom/engine';
 import { catalog } from '@greenroom/nodes';
 import { encode, MIB, sizeOf } from '@greenroom/workflow';
@@ -10,11 +11,13 @@ import { printProblems } from '../output/problems.js';
 import { printSpanTree } from '../output/span-tree.js';
 import { stderr, stdout, type Terminal } from '../output/terminal.js';
 import { Answers } from '../running/answers.js';
+import { withFiles } from '../running/input-files.js';
 import { readValue } from '../running/read-value.js';
 import { WrittenFiles } from '../running/written-files.js';
 
 export interface RunOptions {
   readonly input: string;
+  readonly file?: readonly string[];
   readonly trigger?: string;
   readonly answer?: readonly string[];
   readonly filesDir?: string;
@@ -22,7 +25,7 @@ export interface RunOptions {
 }
 
 export async function run(path: string, options: RunOptions, backend: Backend): Promise<ExitStatus> {
-  const input = await readValue('--input', options.input);
+  const given = await readValue('--input', options.input);
   const workflow = await new WorkflowFiles().load(path);
   const validation = await backend.validate(workflow.bundle);
   printProblems(stderr, workflow, validation.problems);
@@ -35,6 +38,7 @@ export async function run(path: string, options: RunOptions, backend: Backend): 
   const trigger = chooseTrigger(program, options.trigger);
   if ('fault' in trigger) throw new Unusable([`--trigger: ${trigger.fault}`]);
   const answers = await Answers.parse(options.answer ?? [], program);
+  const input = await withFiles(given, options.file ?? [], backend);
   const files = new WrittenFiles(options.filesDir);
   const notes = options.json ? stderr : stdout;
 
@@ -48,6 +52,7 @@ export async function run(path: string, options: RunOptions, backend: Backend): 
         saveFile: (file, bytes) => files.save(file, bytes),
         ask: (question) => answers.answer(question),
       },
+      dirname(path),
     ),
   );
 

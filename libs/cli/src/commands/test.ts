@@ -86,6 +86,7 @@ function runSuite(result: SuiteResult, backend: Backend, signal: AbortSignal, pr
     workflow.bundle,
     cases.map(({ testCase }) => testCase),
     { signal, onTestRun },
+    dirname(workflow.file.path),
   );
 }
 

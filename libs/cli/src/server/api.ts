@@ -52,13 +52,16 @@ export class Api {
 
   /** Gives only a successful response. */
   async send(method: string, path: string, body?: object): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.key}`, ...(body && { 'content-type': 'application/json' }) };
-    const response = await fetch(this.base + path, { method, headers, body: body && encode(body) }).catch(
-      (error: unknown) => {
-        const { message, cause } = error as Error & { cause?: Error };
-        throw new Unusable([`cannot reach ${this.base}: ${cause?.message ?? message}`]);
-      },
-    );
+    const isJson = body !== undefined && !(body instanceof Uint8Array);
+    const headers = { authorization: `Bearer ${this.key}`, ...(isJson && { 'content-type': 'application/json' }) };
+    const response = await fetch(this.base + path, {
+      method,
+      headers,
+      body: isJson ? encode(body) : body,
+    }).catch((error: unknown) => {
+      const { message, cause } = error as Error & { cause?: Error };
+      throw new Unusable([`cannot reach ${this.base}: ${cause?.message ?? message}`]);
+    });
     if (response.ok) return response;
     if (!response.headers.get('content-type')?.includes('problem+json')) throw this.stranger(response);
     const { detail } = decodeAs<{ detail: string }>(await response.text());

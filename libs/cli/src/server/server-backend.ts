@@ -1,4 +1,4 @@
-import type { RunRecord } from '@greenroom/engine';
+import type { FileInfo, RunRecord, StoredFile } from '@greenroom/engine';
 import type { TestCase } from '@greenroom/scoring';
 import type { Bundle, Validation } from '@greenroom/workflow';
 import type { Attendant, Backend, RunStart, TestWatcher } from '../backend/backend.js';
@@ -20,6 +20,10 @@ export class ServerBackend implements Backend {
 
   validate(bundle: Bundle): Promise<Validation> {
     return this.api.post('/bundles/validate', { bundle });
+  }
+
+  upload({ name, mediaType, bytes }: StoredFile): Promise<FileInfo> {
+    return this.api.post(`/files?${new URLSearchParams({ name, mediaType }).toString()}`, bytes);
   }
 
   run(bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord> {

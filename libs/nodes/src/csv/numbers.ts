@@ -3,9 +3,10 @@ import { refusalAt } from './records.js';
 
 export type DecimalMark = '.' | ',';
 
+/** Thousands may be grouped, but not beside an exponent. */
 const FORMS = {
-  '.': /^[+-]?(\d+|[1-9]\d{0,2}([,' \u00a0\u202f]\d{3})+)?(\.\d+)?(e[+-]?\d+)?$/i,
-  ',': /^[+-]?(\d+|[1-9]\d{0,2}([.' \u00a0\u202f]\d{3})+)?(,\d+)?(e[+-]?\d+)?$/i,
+  '.': /^[+-]?(\d*(\.\d+)?(e[+-]?\d+)?|[1-9]\d{0,2}([,' \u00a0\u202f]\d{3})+(\.\d+)?)$/i,
+  ',': /^[+-]?(\d*(,\d+)?(e[+-]?\d+)?|[1-9]\d{0,2}([.' \u00a0\u202f]\d{3})+(,\d+)?)$/i,
 };
 
 /** Reads a cell as a number. Unless the mark is given, one that reads differently under the two marks is refused. */
@@ -15,7 +16,11 @@ export function numberIn(
   line: number,
   decimal: DecimalMark | undefined,
 ): number | bigint | null {
-  const text = cell.trim().replace('\u2212', '-');
+  // Accounts write a negative number as (5) or 5-.
+  const text = cell
+    .trim()
+    .replace('\u2212', '-')
+    .replace(/^(?:\((.+)\)|(.+)-)$/, '-$1$2');
   if (text === '') return null;
   const marks = decimal ? [decimal] : (['.', ','] as const);
   const [value, other = value] = marks.flatMap((mark) => readWith(mark, text) ?? []);
@@ -24,7 +29,7 @@ export function numberIn(
   throw refusalAt(line, `has ${preview(cell, 60)} under "${column}", which ${cause}`);
 }
 
-function readWith(mark: DecimalMark, text: string): number | bigint | undefined {
+export function readWith(mark: DecimalMark, text: string): number | bigint | undefined {
   if (text.length > 1_000 || !FORMS[mark].test(text)) return undefined;
   const plain = text.replace(/[^\de+-]/gi, (character) => (character === mark ? '.' : ''));
   if (/^[+-]?\d+$/.test(plain)) return narrowInteger(BigInt(plain));

@@ -4,6 +4,8 @@ import { layoutOf } from './layout.js';
 import { numberIn, type DecimalMark } from './numbers.js';
 import { isBlank, recordsOf, refusalAt, type CsvRecord } from './records.js';
 
+const TOTAL = /^\s*(grand )?(totals?|sum):?\s*$/i;
+
 export interface CsvOptions {
   readonly delimiter?: string;
   /** How many lines come before the table. Once it is given, no line is taken for a title. */
@@ -19,8 +21,8 @@ export interface CsvOptions {
 export interface CsvTable {
   readonly columns: string[];
   readonly rows: JsonObject[];
-  /** The lines above the header that were taken for a title. */
-  readonly titleLines: number[];
+  /** What the file's owner should be told about how it was read. */
+  readonly notes: string[];
 }
 
 /** Reads CSV as spreadsheets and people save it. What it cannot be sure of it refuses, with the line and the cause. */
@@ -37,6 +39,7 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
   let columns = options.columns && [...options.columns];
   const rows: JsonObject[] = [];
   let size = 0;
+  let last: CsvRecord | undefined;
   for await (const record of recordsOf(text, { delimiter, trim }, firstLine)) {
     options.signal?.throwIfAborted();
     if (titleLines.includes(record.line)) continue;
@@ -49,12 +52,16 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
     if (size > LIMITS.valueBytes)
       throw refusalAt(record.line, `takes the rows past the limit of ${LIMITS.valueBytes / MIB} MiB`);
     rows.push(row);
+    last = record;
   }
 
   const unknown = options.numbers?.find((name) => columns && !columns.includes(name));
   if (unknown !== undefined)
     throw new NodeError(`it has no column "${unknown}", only ${columns?.join(', ') ?? ''}`, { permanent: true });
-  return { columns: columns ?? [], rows, titleLines };
+  const notes = titleLines.map((line) => `line ${line} was taken for a title, and left out`);
+  if (last && TOTAL.test(last.cells[0] ?? ''))
+    notes.push(`line ${last.line} looks like a total, and was kept as a row`);
+  return { columns: columns ?? [], rows, notes };
 }
 
 /** Excel names the delimiter in a first line such as `sep=;`. */

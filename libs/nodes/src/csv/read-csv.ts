@@ -43,12 +43,12 @@ export const readCsv = defineNode({
   async run(call) {
     const { file, text: content = '', encoding, ...options } = call.config;
     const opened = await openFile(file ?? { name: 'the text', content }, call);
-    const { columns, rows, titleLines } = await tableIn(opened, {
+    const { columns, rows, notes } = await tableIn(opened, {
       ...options,
       encoding: file && !('content' in file) ? encoding : 'utf-8',
       signal: call.signal,
     });
-    for (const line of titleLines) call.log('info', `line ${line} was taken for a title, and left out`);
+    for (const note of notes) call.log('warn', note);
     return { output: { columns, rows, rowCount: rows.length } };
   },
 });

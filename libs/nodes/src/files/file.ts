@@ -36,7 +36,8 @@ export const fileField = json
     const result = form && parseShape<FileValue>(form, value);
     if (result) forwardIssues(result, context);
     else context.addIssue({ code: 'custom', message: 'must be a file: {id}, {name, content} or {name, base64}' });
-    return result?.data ?? z.NEVER;
+    // A value that has issues is never used.
+    return result?.data ?? { id: '' };
   })
   .meta({ type: 'object', description: 'A [file](files.md)' });
 

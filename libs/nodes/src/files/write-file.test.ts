@@ -3,7 +3,7 @@ import { configFaults, runNode } from '../../test/run.js';
 test('stores the content as UTF-8, and describes the file', async () => {
   const { output, files } = await runNode('write-file', { name: 'Report.CSV', content: 'é,1' });
   expect(output).toEqual({ name: 'Report.CSV', size: 4, mediaType: 'text/csv', id: expect.any(String) });
-  expect(files).toEqual([{ ...output, text: 'é,1' }]);
+  expect(files).toMatchObject([{ ...output, text: 'é,1' }]);
 });
 
 test('writes other values as JSON', async () => {

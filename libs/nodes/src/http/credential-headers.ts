@@ -2,7 +2,7 @@ import { MASK } from '@greenroom/engine';
 import { isObject, type JsonObject } from '@greenroom/workflow';
 
 const RECEIVED = /^(authorization|proxy-authorization|cookie)$/i;
-const SENT = /authorization|cookie|api-?key|token|secret|password/i;
+const SENT = /authorization|cookie|api.?key|token|secret|password/i;
 
 /** A request that started a run. One that really came over HTTP has none of these, so a test's input has none either. */
 export function withoutReceivedCredentials(event: JsonObject): JsonObject {
@@ -13,10 +13,12 @@ export function withoutReceivedCredentials(event: JsonObject): JsonObject {
 
 /** A rendered config, for the trace. */
 export function withoutSentCredentials({ ...config }: JsonObject): JsonObject {
-  const { headers, url } = config;
-  if (isObject(headers)) {
-    config.headers = Object.fromEntries(
-      Object.entries(headers).map(([name, value]) => [name, SENT.test(name) ? MASK : value]),
+  const { url } = config;
+  for (const key of ['headers', 'query']) {
+    const fields = config[key];
+    if (!isObject(fields)) continue;
+    config[key] = Object.fromEntries(
+      Object.entries(fields).map(([name, value]) => [name, SENT.test(name) ? MASK : value]),
     );
   }
   if (typeof url === 'string') config.url = url.replace(/^(\s*https?:\/\/)[^/?#]*@/i, `$1${MASK}@`);

@@ -48,7 +48,6 @@ describe('the request', () => {
 
   test.each([
     [{ headers: { a: '{{data}}' } }, 'headers.a must not hold a line break'],
-    [{ connection: 'crm' }, 'no connection is named "crm"; put its credentials in headers'],
     [{ url: 'ftp://{{data.length}}' }, 'url must be a URL that starts with http:// or https://'],
   ])('is not made with %j', async (config, error) => {
     const { origin, requests } = await serve();

@@ -3,7 +3,12 @@ import { buffer } from 'node:stream/consumers';
 import { openSync, type Font } from 'fontkit';
 import PdfDocument from 'pdfkit';
 
-export type Block = string | { readonly heading: string } | { readonly header?: string[]; readonly body: string[][] };
+interface Table {
+  readonly header?: string[];
+  readonly body: string[][];
+}
+
+export type Block = string | { readonly heading: string } | Table;
 
 export interface Composition {
   readonly title: string | undefined;
@@ -11,6 +16,10 @@ export interface Composition {
   readonly pageSize: string;
   readonly now: number;
 }
+
+const MARGIN = 56;
+const PADDING = 4;
+const MAX_COLUMNS = 20;
 
 const [REGULAR = '', BOLD = ''] = ['DejaVuSans', 'DejaVuSans-Bold'].map((face) =>
   createRequire(import.meta.url).resolve(`dejavu-fonts-ttf/ttf/${face}.ttf`),
@@ -21,20 +30,34 @@ const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 export function compose({ title, blocks, pageSize, now }: Composition): Promise<Uint8Array> {
   const info = { CreationDate: new Date(now), Creator: 'Greenroom', ...(title && { Title: title }) };
-  const document = new PdfDocument({ size: pageSize, margin: 56, font: REGULAR, info });
+  const document = new PdfDocument({ size: pageSize, margin: MARGIN, font: REGULAR, info });
   if (title) document.font(BOLD, 20).text(printable(title)).moveDown(0.5);
   for (const block of blocks) {
     if (typeof block === 'string') document.font(REGULAR, 11).text(printable(block));
     else if ('heading' in block) document.font(BOLD, 14).text(printable(block.heading));
-    else {
-      const header = block.header?.map((name) => ({ text: printable(name), backgroundColor: '#eeeeee' }));
-      const data = [...(header ? [header] : []), ...block.body.map((cells) => cells.map(printable))];
-      if (data.length > 0) document.font(REGULAR, 9).table({ data, defaultStyle: { border: 0.5, padding: 4 } });
-    }
+    else setTable(document.font(REGULAR, 9), block);
     document.moveDown(0.7);
   }
   document.end();
   return buffer(document);
+}
+
+function setTable(document: PDFKit.PDFDocument, { header, body }: Table): void {
+  const rows = (header ? [header, ...body] : body).map((cells) => cells.map(printable));
+  const columns = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
+  if (columns === 0) return;
+  if (columns > MAX_COLUMNS) throw new Error(`a table has more than the limit of ${MAX_COLUMNS} columns`);
+  // PDFKit would cut short a cell that is taller than a page.
+  const width = (document.page.width - 2 * MARGIN) / columns - 2 * PADDING;
+  const room = document.page.height - 2 * (MARGIN + PADDING);
+  const tooTall = rows.findIndex((cells) => cells.some((cell) => document.heightOfString(cell, { width }) > room));
+  if (tooTall >= 0) throw new Error(`row ${tooTall + 1} of a table is taller than a page; set its text as a paragraph`);
+
+  document.table({
+    data: rows.map((cells) => Array.from({ length: columns }, (_, at) => cells[at] ?? '')),
+    defaultStyle: { border: 0.5, padding: PADDING },
+    rowStyles: (row) => (header && row === 0 ? { backgroundColor: '#eeeeee' } : undefined),
+  });
 }
 
 /** Refuses what would come out as an empty box. */

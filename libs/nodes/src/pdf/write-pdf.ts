@@ -13,7 +13,7 @@ const blockSchema = json.transform((block, context) => {
   if (!isObject(block)) return asText(block);
   const result = 'heading' in block ? parseShape(headingSchema, block) : parseShape(tableSchema, block);
   forwardIssues(result, context);
-  return result.data ?? z.NEVER;
+  return result.data ?? '';
 });
 
 export const writePdf = defineNode({

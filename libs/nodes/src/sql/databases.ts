@@ -19,12 +19,13 @@ export class Databases {
 
   async query(statement: SqlStatement, caller: Caller): Promise<SqlResult> {
     const { signal } = caller;
-    const acquiring = this.poolFor(configOf(statement.connection)).connect() as Promise<pg.PoolClient & Session>;
-    const session = await abortable(acquiring, signal).catch((error: unknown) => {
+    const acquiring = this.poolFor(configOf(statement.connection)).connect();
+    const client = await abortable(acquiring, signal).catch((error: unknown) => {
       acquiring.then((late) => late.release()).catch(() => undefined);
       throw worded(error, statement);
     });
 
+    const session = client as pg.ClientBase as Session;
     const interrupt = (): void => session.interrupt();
     signal.addEventListener('abort', interrupt);
     try {
@@ -33,7 +34,7 @@ export class Databases {
       throw worded(error, statement);
     } finally {
       signal.removeEventListener('abort', interrupt);
-      void reset(session).then((isClean) => session.release(!isClean));
+      void reset(session).then((isClean) => client.release(!isClean));
     }
   }
 

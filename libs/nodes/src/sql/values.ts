@@ -56,7 +56,7 @@ const READERS = new Map(
 );
 
 /** Reads columns exactly, where the driver's own readers would round. */
-export const exactTypes = { getTypeParser: (id: number): Read => READERS.get(id) ?? asIs } as pg.CustomTypesConfig;
+export const exactTypes: pg.CustomTypesConfig = { getTypeParser: (id: number): Read => READERS.get(id) ?? asIs };
 
 export function parameterOf(value: Json): Nested {
   if (value === null) return null;

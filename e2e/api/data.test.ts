@@ -1,0 +1,201 @@
+import { randomBytes } from 'node:crypto';
+import { eventually, freshEnvironment, query } from '@greenroom/local-servers/testing';
+import { LIMITS } from '@greenroom/workflow';
+import { startMailServer } from '../../libs/nodes/test/mail-server.js';
+import { node, workflow } from '../test/documents.js';
+import { START_TIMEOUT_MS, startServer } from '../test/system.js';
+
+let system, api, shop, mail, config;
+let onMessage = () => undefined;
+const inShop = (text) => query(shop.DATABASE_URL, text);
+
+beforeAll(async () => {
+  [system, shop, mail] = await Promise.all([
+    startServer({ GREENROOM_ALLOW_HOSTS: '', GREENROOM_LEASE_MS: '2000' }),
+    freshEnvironment(),
+    startMailServer({ onMessage: () => onMessage() }),
+  ]);
+  ({ api } = system);
+  const { hostname: host, port, pathname, username, password } = new URL(shop.DATABASE_URL);
+  config = { host, port, database: pathname.slice(1), username, password: decodeURIComponent(password), tls: 'none' };
+  await api.post('/connections', { name: 'shop', type: 'postgres', config });
+  await api.post('/connections', { name: 'mail', type: 'smtp', config: mail.config });
+  await inShop('create table notes (note text unique deferrable initially deferred)');
+}, START_TIMEOUT_MS);
+afterAll(() => Promise.all([system?.stop(), shop?.dispose(), mail?.close()]));
+
+const sql = (id, text, more, keys) => node(id, 'sql', { connection: 'shop', query: text, ...more }, keys);
+const email = (id, more) =>
+  node(id, 'send-email', { connection: 'mail', to: 'ada@example.com', subject: 'Hi', text: 'Hello', ...more });
+const chain = (...nodes) => api.create(workflow(nodes, ['t', ...nodes.map(({ id }) => id)].join('>')));
+const runSql = async (text, more, triggerInputs) =>
+  api.run(await chain(sql('n', text, more, { retry: { attempts: 2 } })), { triggerInputs });
+const sleepers = async () =>
+  (await inShop("select from pg_stat_activity where wait_event = 'PgSleep' and datname = current_database()")).length;
+
+test('trying a database or a mail server signs in', async () => {
+  await api.post('/connections', {
+    name: 'wrong',
+    type: 'postgres',
+    config: { ...config, password: 'not-it-at-all' },
+    development: { ...config, tls: undefined },
+  });
+  const tried = async (name, body) => Object.values(await api.post(`/connections/${name}/test`, body)).join(' ');
+  expect(await tried('shop')).toMatch(/^true signed in to PostgreSQL \d/);
+  expect(await tried('mail')).toBe('true signed in as ada');
+  expect(await tried('wrong')).toMatch(/^false wrong: password authentication failed/);
+  expect(await tried('wrong', { development: true })).toBe('false wrong: The server does not support SSL connections');
+});
+
+describe('sql', () => {
+  test('binds values, and reads columns exactly', async () => {
+    const text = `select $1::text as text, $2::int8 as big, $3::jsonb as json, $4::int8[] as list, $5::int as nothing,
+      12345678901234567890.10 as price, 0.1::float8 as ratio, '{{1,2},{3,null}}'::int[] as grid, true as yes,
+      '2026-01-31 09:00:00.123456'::timestamp as at, '2026-01-31'::date as day, 'NaN'::float8 as nan`;
+    const input = {
+      text: "'; drop table notes; --",
+      big: 2n ** 62n + 1n,
+      json: { n: 2n ** 70n },
+      list: [1, 2n ** 60n + 1n],
+      nothing: null,
+    };
+    const { output } = await runSql(text, { params: Object.keys(input).map((key) => `{{data.${key}}}`) }, input);
+    expect(output).toEqual({
+      rowCount: 1,
+      rows: [
+        {
+          ...input,
+          price: '12345678901234567890.10',
+          ratio: 0.1,
+          grid: [
+            [1, 2],
+            [3, null],
+          ],
+          yes: true,
+          at: '2026-01-31T09:00:00.123456',
+          day: '2026-01-31',
+          nan: 'NaN',
+        },
+      ],
+    });
+  });
+
+  test.each([
+    ["insert into notes values ('no')", {}, 'set write: true on the node'],
+    ["commit; insert into notes values ('no')", {}, 'cannot insert multiple commands'],
+    [
+      "insert into notes select 'no' || generate_series(1, 3) returning *",
+      { write: true, maxRows: 2 },
+      'more than 2 rows',
+    ],
+    [
+      "insert into notes values ('no') returning repeat('x', 17000000)",
+      { write: true },
+      'larger than the limit of 16 MiB',
+    ],
+    ["select repeat('x', 70000000)", {}, 'larger than the limit of 16 MiB'],
+    ["insert into notes values ('no'), ('no')", { write: true }, 'n failed: shop: duplicate key'],
+    ['select 1 as a, 2 as a', {}, 'two columns are named "a"'],
+  ])('%s fails for good, and changes nothing', async (text, more, message) => {
+    const { error, nodes } = await runSql(text, more);
+    expect([error, nodes.n.attempts]).toEqual([expect.stringContaining(message), 1]);
+    expect(await inShop("select from notes where note like 'no%'")).toEqual([]);
+  });
+
+  test('commits a write, and leaves nothing of its session to the next statement', async () => {
+    const write = { write: true };
+    const id = await chain(
+      sql(
+        'a',
+        "insert into notes values ('kept') returning set_config('search_path', 'other', false), pg_advisory_lock(7)",
+        write,
+      ),
+      sql('b', 'create temp table scratch ()', write),
+      sql('c', 'select 1'),
+    );
+    expect((await api.run(id)).context.a.rowCount).toBe(1);
+    expect(await inShop("select from notes where note = 'kept'")).toHaveLength(1);
+    await eventually(
+      async () => (await inShop("select from pg_locks where locktype = 'advisory' and objid = 7")).length === 0,
+    );
+    const probe = (id) =>
+      sql(id, "select pg_sleep(0.05), current_schema::text as schema, to_regclass('scratch') as scratch");
+    const { output } = await api.run(await api.create(workflow(['a', 'b', 'c'].map(probe), 't>a t>b t>c')));
+    expect(Object.values(output).flatMap(({ rows }) => rows)).toMatchObject(
+      Array(3).fill({ schema: 'public', scratch: null }),
+    );
+  });
+
+  test('cancelling the run cancels the statement', async () => {
+    const id = await api.start(await chain(sql('n', 'select pg_sleep(600)', {}, { timeoutSeconds: 600 })));
+    await eventually(async () => (await sleepers()) === 1);
+    await api.post(`/executions/${id}/cancel`);
+    await eventually(async () => (await sleepers()) === 0);
+  });
+});
+
+describe('files', () => {
+  test('an uploaded sheet is read, written again and mailed', async () => {
+    const sheet = await api.post('/files?name=in.csv', 'name;total\nZoë;-1,5\n=1+1;2');
+    expect(sheet).toMatchObject({ name: 'in.csv', size: 27, mediaType: 'text/csv' });
+    const id = await chain(
+      node('read', 'read-csv', { file: '{{data.sheet}}', numbers: ['total'] }),
+      node('write', 'write-csv', { name: 'out.csv', rows: '{{data.rows}}' }),
+      email('send', { attachments: '{{data}}' }),
+    );
+    const { context } = await api.run(id, { triggerInputs: { sheet } });
+    const csv = "name,total\r\nZoë,-1.5\r\n'=1+1,2\r\n";
+    expect(await api.get(`/files/${context.write.id}`)).toBe(csv);
+    expect(mail.messages.at(-1).raw).toContain(Buffer.from(csv).toString('base64'));
+
+    const inputData = { sheet: { name: 'in.csv', content: 'total\n3' } };
+    const assertions = [{ path: 'read.rows', operator: 'equals', value: [{ total: 3 }] }];
+    const testCase = await api.post(`/test-cases/by-process/${id}`, {
+      name: 'inline',
+      inputData,
+      assertions,
+      mocks: { send: { output: {} } },
+    });
+    expect((await api.post(`/test-execution/${testCase.id}/run?wait=true`)).status).toBe('passed');
+  });
+
+  test('an upload may be larger than a request, up to the limit for a file', async () => {
+    const bytes = randomBytes(LIMITS.valueBytes + 1);
+    const { id } = await api.post('/files?name=big.bin', bytes);
+    const stored = await fetch(`${api.url}/api/v1/files/${id}`, { headers: { authorization: `Bearer ${api.key}` } });
+    expect(bytes.equals(Buffer.from(await stored.arrayBuffer()))).toBe(true);
+    expect(await api.send('POST', '/files?name=huge.bin', Buffer.alloc(LIMITS.fileBytes + 1))).toMatchObject({
+      status: 413,
+      body: { detail: 'huge.bin is larger than the limit of 100 MiB' },
+    });
+    expect((await api.send('POST', '/files?name=../a', 'a')).status).toBe(400);
+  });
+});
+
+test(
+  'when the server is killed, an email or a write in flight is not repeated until it is resumed, and a read is',
+  async () => {
+    onMessage = () => new Promise(() => undefined);
+    await inShop('create table gate as select 600 as seconds');
+    const sent = mail.messages.length;
+    const slow = 'select pg_sleep(seconds) from gate';
+    const ids = [];
+    for (const step of [email('n'), sql('n', slow, { write: true }), sql('n', slow)])
+      ids.push(await api.start(await chain(step)));
+    await eventually(async () => mail.messages.length > sent && (await sleepers()) === 2);
+
+    const [server] = system.processes;
+    await server.kill();
+    onMessage = () => undefined;
+    await inShop('update gate set seconds = 0');
+    await server.start();
+    const ended = await Promise.all(ids.map((id) => api.ended(id, { timeoutMs: 60_000 })));
+    const unknown = expect.stringContaining('n failed: outcome unknown');
+    expect([ended.map(({ error }) => error), mail.messages.length]).toEqual([[unknown, unknown, null], sent + 1]);
+
+    await api.post(`/executions/${ids[0]}/resume`);
+    await api.until(ids[0], ({ status }) => status === 'completed');
+    expect(mail.messages.length).toBe(sent + 2);
+  },
+  START_TIMEOUT_MS,
+);

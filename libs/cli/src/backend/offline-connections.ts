@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkConfig, configFor, connectionOf, connectionSchema } from '@greenroom/connections';
+import type { Connection, Fault, RunKind } from '@greenroom/engine';
+import { follow, isObject, own, parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import { SourceFile } from '../files/source-file.js';
+
+const FILE_NAMES = ['yaml', 'yml', 'json'].map((extension) => `greenroom.connections.${extension}`);
+/** `${NAME}`; or `$${`, which stands for `${`. */
+const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)\}/g;
+
+/** Reads only the named connections, so that the others' variables need not be set. Rejects with Unusable. */
+export async function openConnections(
+  names: readonly string[],
+  kind: RunKind,
+  { folder, file: given }: { folder: string; file: string | undefined },
+): Promise<(Connection | Fault)[]> {
+  const usual = FILE_NAMES.map((name) => join(folder, name));
+  const path = given ?? usual.find((candidate) => existsSync(candidate));
+  if (path === undefined) {
+    return names.map((name) => ({ fault: `no connection is named "${name}": there is no ${usual[0] ?? ''}` }));
+  }
+  const file = await SourceFile.read(path);
+  const connections = follow(file.document, ['connections']);
+  if (!isObject(connections))
+    throw new Unusable([`${file.where([])}: must have connections, an object of them by name`]);
+
+  return names.map((name) => {
+    const entry = own(connections, name);
+    if (entry === undefined) return { fault: `no connection is named "${name}" in ${path}` };
+    return open(name, entry, kind, file.where(['connections', name]));
+  });
+}
+
+function open(name: string, entry: Json, kind: RunKind, place: string): Connection | Fault {
+  const unusable = (cause: string): Fault => ({ fault: `the connection "${name}" at ${place}: ${cause}` });
+  const { data: document, error } = parseShape(connectionSchema, isObject(entry) ? { ...entry, name } : entry);
+  if (!document)
+    return unusable(
+      shapeIssues(error)
+        .map(({ message }) => message)
+        .join('; '),
+    );
+  const chosen = configFor(document, kind);
+  if ('fault' in chosen) return chosen;
+
+  const { config, unset } = withEnvironment(chosen.config);
+  if (unset.length > 0) return unusable(`set the environment variable ${unset.join(' and ')}`);
+  const checked = checkConfig(document.type, chosen.slot, config);
+  return 'fault' in checked ? unusable(checked.fault) : connectionOf(document, checked.config);
+}
+
+/** An empty variable counts as unset, which is what CI gives for a secret that it lacks. */
+function withEnvironment(source: JsonObject): { config: JsonObject; unset: string[] } {
+  const unset = new Set<string>();
+  const fill = (_reference: string, variable?: string): string => {
+    const value = variable === undefined ? '${' : (own(process.env, variable) ?? '');
+    if (variable !== undefined && value === '') unset.add(variable);
+    return value;
+  };
+  const entries = Object.entries(source).map(([key, value]): [string, Json] => [
+    key,
+    typeof value === 'string' ? value.replace(REFERENCE, fill) : value,
+  ]);
+  return { config: Object.fromEntries(entries), unset: [...unset] };
+}

@@ -1,0 +1,84 @@
+import { encode } from '@greenroom/workflow';
+import { node, workflow } from '../../test/nodes.js';
+import { work } from '../../test/worker.js';
+
+const send = (id, connection) => node(id, 'send', { connection });
+const parent = workflow(
+  [
+    node('first', 'call', { url: 'x' }),
+    send('a', 'one'),
+    node('kid', 'child', { workflow: workflow([send('b', 'two'), send('c', 'one')], 't>b>c') }),
+  ],
+  't>first>a>kid',
+);
+
+/** Keeps what it is asked for. A connection's secret changes each time. */
+function store(known = ['one', 'two'], type = 'post') {
+  const asked = [];
+  const connections = async (names) => {
+    asked.push(names);
+    return names.map((name) =>
+      known.includes(name)
+        ? { name, type, config: { read: asked.length }, secrets: ['s3cret-value'] }
+        : { fault: `no ${name}` },
+    );
+  };
+  return { asked, connections, http: async ({ connection }) => connection?.config ?? null };
+}
+
+test('a run asks once for the connections that it and its children name, and not at all if there are none', async () => {
+  const ports = store();
+  await work(workflow([send('a')], 't>a'), ports);
+  expect(await work(parent, ports)).toMatchObject({ status: 'completed' });
+  expect(ports.asked).toEqual([['one', 'two']]);
+});
+
+test.each([
+  [store(['one']), 'no two'],
+  [
+    store(undefined, 'fax'),
+    expect.stringContaining('the connection "one" is of type fax, where one of type post is needed'),
+  ],
+])('one that cannot be used fails the run before its first node, and a resume reads it again', async (ports, error) => {
+  const past = await work(parent, ports);
+  expect(past).toMatchObject({ status: 'failed', error, resumable: true });
+  expect(past.entries.map(({ type }) => type)).toEqual(['run-started', 'run-stopped']);
+  const inbox = [{ type: 'resume' }];
+  expect(await work(parent, { ...ports, past, inbox })).toMatchObject({ status: 'failed', error });
+  expect(await work(parent, { ...store(), past, inbox })).toMatchObject({ status: 'completed' });
+});
+
+test.each([
+  [{ mocks: {} }, []],
+  [{ mocks: { a: { output: 1 }, kid: { output: 1 } }, live: true }, []],
+  [{ mocks: { 'kid/b': { output: 1 } }, live: true }, [['one']]],
+  [{ live: ['kid/b'] }, [['two']]],
+  [{ live: ['kid'] }, [['two', 'one']]],
+])('a test with %j asks for %j', async (script, asked) => {
+  const ports = store();
+  await work(parent, { ...ports, script });
+  expect(ports.asked).toEqual(asked);
+});
+
+test('a woken run uses the connection as it is now', async () => {
+  const ports = { ...store(), parks: true };
+  const document = workflow([node('q', 'ask'), send('a', 'one')], 't>q>a');
+  const past = await work(document, ports);
+  const { output } = await work(document, { ...ports, past, inbox: [{ type: 'answer', task: 'q', answer: 1 }] });
+  expect(output).toEqual({ read: 2 });
+});
+
+test('a secret that comes back is masked before it is recorded, even where a message is cut short', async () => {
+  const http = async (call) => {
+    if (call.data.said) throw new Error(`${'x'.repeat(7_974)}s3cret-value${'x'.repeat(99)}`);
+    call.hide('fresh-token');
+    call.log('info', 'got fresh-token');
+    return { said: 's3cret-value fresh-token' };
+  };
+  const { entries, spans, logs, context } = await work(workflow([send('a', 'one'), send('b', 'one')], 't>a>b'), {
+    ...store(),
+    http,
+  });
+  expect(context.a).toEqual({ said: '[secret] [secret]' });
+  expect(encode([entries, spans, logs])).not.toMatch(/s3c|fresh/);
+});
