@@ -1,7 +1,11 @@
 export { catalog } from './catalog.js';
 export { createIo, type IoOptions, type NodeIo } from './io.js';
 export { checkAnswer } from './people/check-answer.js';
-export { httpTriggerConfig, type HttpTriggerConfig } from './triggers/http-trigger.js';
+export * from './triggers/index.js';
+export { charsetOf, decodeText } from './files/decode-text.js';
+export { isBinaryType } from './http/download.js';
+export { firstOf } from './http/headers.js';
 export { tryConnection } from './connections/try-connection.js';
 export { tableIn } from './csv/read-csv.js';
 export { fileNameSchema, mediaTypeOf, mediaTypeSchema, noSuchFile } from './files/file.js';
+export { inThread } from './threads/in-thread.js';

@@ -5,6 +5,7 @@ import { WorkflowEntity } from './drafts/workflow.entity.js';
 import { registryConfig } from './registry.config.js';
 import { RegistryModule } from './registry.module.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
+import { Triggers1798700000001 } from './triggers/triggers.migration.js';
 import { VersionEntity } from './versions/version.entity.js';
 
 export const registry: ServiceDefinition = {
@@ -13,7 +14,7 @@ export const registry: ServiceDefinition = {
   config: registryConfig,
   storage: {
     schema: 'registry',
-    migrations: [Initial1798700000000],
+    migrations: [Initial1798700000000, Triggers1798700000001],
     entities: [WorkflowEntity, VersionEntity, ConnectionEntity],
   },
   rpc: contract.RegistryServiceService,

@@ -3,11 +3,12 @@ import type { ServiceDefinition } from '@greenroom/platform';
 import { schedulerConfig } from './scheduler.config.js';
 import { SchedulerModule } from './scheduler.module.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
+import { Triggers1798700000001 } from './triggers/triggers.migration.js';
 
 export const scheduler: ServiceDefinition = {
   name: 'scheduler',
   module: SchedulerModule,
   config: schedulerConfig,
-  storage: { schema: 'scheduler', migrations: [Initial1798700000000] },
+  storage: { schema: 'scheduler', migrations: [Initial1798700000000, Triggers1798700000001] },
   rpc: contract.SchedulerServiceService,
 };

@@ -1,26 +1,36 @@
+import { NodeError } from '@greenroom/engine';
 import {
+  asText,
   deepEqual,
   forwardIssues,
   isNumber,
   isObject,
   json,
+  objectOf,
+  own,
   parseShape,
   preview,
   type Json,
   type JsonObject,
 } from '@greenroom/workflow';
 import { z } from 'zod';
+import { fileField } from '../files/file.js';
 
 const isText = (value: Json): boolean => typeof value === 'string';
+const isEmail = (value: Json): boolean =>
+  typeof value === 'string' && value.length <= 254 && z.regexes.unicodeEmail.test(value) && !/[,;<>]/.test(value);
 
 const KINDS = {
   string: { wanted: 'a string', fits: isText },
+  textarea: { wanted: 'a string', fits: isText },
+  email: { wanted: 'an address such as ada@example.com', fits: isEmail },
   number: { wanted: 'a number', fits: isNumber },
   integer: { wanted: 'a whole number', fits: (value: Json) => typeof value === 'bigint' || Number.isInteger(value) },
   boolean: { wanted: 'true or false', fits: (value: Json) => typeof value === 'boolean' },
   object: { wanted: 'an object', fits: isObject },
   array: { wanted: 'an array', fits: Array.isArray },
   date: { wanted: 'a date such as 2026-01-31', fits: (value: Json) => z.iso.date().safeParse(value).success },
+  file: { wanted: 'a file', fits: (value: Json) => fileField.safeParse(value).success },
   any: { wanted: 'a value', fits: () => true },
   dropdown: { wanted: 'one of its options', fits: () => true },
 };
@@ -28,6 +38,7 @@ const SYNONYMS = new Map([
   ['text', 'string'],
   ['int', 'integer'],
   ['bool', 'boolean'],
+  ['checkbox', 'boolean'],
   ['list', 'array'],
   ['json', 'any'],
   ['select', 'dropdown'],
@@ -41,9 +52,12 @@ const kindSchema = z
   .pipe(z.enum(Object.keys(KINDS) as (keyof typeof KINDS)[]));
 
 const optionSchema = json
-  .transform((option) => (isObject(option) ? (option.value ?? null) : option))
+  .transform((option) => {
+    const { value = null, label = value } = isObject(option) ? option : { value: option };
+    return { value, label: asText(label) };
+  })
   .refine(
-    (value) => typeof value !== 'object' && value !== '',
+    ({ value }) => typeof value !== 'object' && value !== '',
     'must be text, a number, true or false, or {value, label}',
   );
 
@@ -65,8 +79,9 @@ const attributeSchema = fieldsSchema.superRefine((attribute, context) => {
     if (message) context.addIssue({ code: 'custom', path, message });
   };
   report(type === 'dropdown' && !options && 'is required for a dropdown', 'options');
-  options?.forEach((option, at) => {
-    report(options.indexOf(option) < at ? 'repeats an earlier option' : misfit(option, { type }), 'options', at);
+  const values = options?.map(({ value }) => value);
+  values?.forEach((value, at) => {
+    report(values.indexOf(value) < at ? 'repeats an earlier option' : misfit(value, { type }), 'options', at);
   });
   report(fallback !== undefined && misfit(fallback, attribute), 'default');
 });
@@ -94,9 +109,24 @@ export function misfit(
   value: Json,
   { type = 'any', options }: Pick<Attribute, 'type' | 'options'>,
 ): string | undefined {
-  const fits = options ? options.some((option) => deepEqual(option, value)) : KINDS[type].fits(value);
-  const wanted = options ? `one of ${preview(options)}` : KINDS[type].wanted;
+  const values = options?.map((option) => option.value);
+  const fits = values ? values.some((allowed) => deepEqual(allowed, value)) : KINDS[type].fits(value);
+  const wanted = values ? `one of ${preview(values)}` : KINDS[type].wanted;
   return fits ? undefined : `must be ${wanted}, not ${preview(value, 60)}`;
+}
+
+/** The inputs of an API call with the defaults filled in. Throws a NodeError that names each one that does not fit. */
+export function checkedInputs(inputs: Json, attributes: readonly Attribute[]): JsonObject {
+  if (!isObject(inputs)) throw new NodeError(`the inputs must be an object, not ${preview(inputs, 60)}`);
+  const absent = attributes.filter(({ name }) => own(inputs, name) === undefined);
+  const output = { ...inputs, ...objectOf(absent.map(({ name, default: fallback }) => [name, fallback])) };
+  const faults = attributes.flatMap((attribute) => {
+    const value = own(output, attribute.name);
+    const fault = value === undefined ? attribute.required && 'is required' : misfit(value, attribute);
+    return fault ? [`the input "${attribute.name}" ${fault}`] : [];
+  });
+  if (faults.length > 0) throw new NodeError(faults.join('; '));
+  return output;
 }
 
 function spelledOut(declared: Json[] | JsonObject): [at: string | number, fields: Json][] {

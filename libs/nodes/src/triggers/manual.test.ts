@@ -41,7 +41,7 @@ test.each([
   [{ type: 'number', options: ['a'] }, '.options[0] must be a number, not "a"'],
   [{ options: ['a'], default: 'b' }, '.default must be one of ["a"], not "b"'],
   [{ type: 'date', default: '2026-02-30' }, '.default must be a date'],
-  [{ type: 'colour' }, '.type must be one of string, number'],
+  [{ type: 'colour' }, '.type must be one of string, textarea'],
 ])('%j is invalid', (attribute, fault) => {
   expect(configFaults('manual', { attributes: [{ name: 'x', ...attribute }] })).toEqual([
     expect.stringContaining(`config.attributes[0]${fault}`),

@@ -1,7 +1,6 @@
-import { defineNode, NodeError } from '@greenroom/engine';
-import { isObject, objectOf, own, preview } from '@greenroom/workflow';
+import { defineNode } from '@greenroom/engine';
 import { z } from 'zod';
-import { attributesSchema, misfit } from './attributes.js';
+import { attributesSchema, checkedInputs } from './attributes.js';
 
 export const manual = defineNode({
   type: 'manual',
@@ -14,23 +13,11 @@ export const manual = defineNode({
       type: ['array', 'object'],
       description:
         'A list of `{name, type, required, default, options, label, description}`, or an object of them by name. ' +
-        'Types: `string`, `number`, `integer`, `boolean`, `object`, `array`, `date`, `dropdown`, `any`',
+        'Types: `string`, `textarea`, `email`, `number`, `integer`, `boolean`, `date`, `dropdown`, `file`, `object`, `array`, `any`',
     }),
   }),
   verbatim: ['attributes'],
   exampleOutput: { customer: 'Ada', plan: 'pro' },
-  fromInputs(inputs = {}, { attributes = [] }) {
-    if (attributes.length === 0) return inputs;
-    if (!isObject(inputs)) throw new NodeError(`the inputs must be an object, not ${preview(inputs, 60)}`);
-
-    const absent = attributes.filter(({ name }) => own(inputs, name) === undefined);
-    const output = { ...inputs, ...objectOf(absent.map(({ name, default: fallback }) => [name, fallback])) };
-    const faults = attributes.flatMap((attribute) => {
-      const value = own(output, attribute.name);
-      const fault = value === undefined ? attribute.required && 'is required' : misfit(value, attribute);
-      return fault ? [`the input "${attribute.name}" ${fault}`] : [];
-    });
-    if (faults.length > 0) throw new NodeError(faults.join('; '));
-    return output;
-  },
+  fromInputs: (inputs = {}, { attributes = [] }) =>
+    attributes.length > 0 ? checkedInputs(inputs, attributes) : inputs,
 });

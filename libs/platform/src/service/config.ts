@@ -26,6 +26,17 @@ export function integerSetting(fallback: number, least = 1, most = Number.MAX_SA
   return z.coerce.number({ error: 'must be a whole number' }).int().min(least).max(most).default(fallback);
 }
 
+/** Hosts that workflows may reach although their addresses are loopback, private or link-local. */
+export const allowHostsSetting = z
+  .string()
+  .default('')
+  .transform((hosts) =>
+    hosts
+      .split(',')
+      .map((host) => host.trim())
+      .filter(Boolean),
+  );
+
 function urlSetting(...schemes: string[]): z.ZodString {
   const fits = (text: string): boolean => schemes.some((scheme) => text.startsWith(`${scheme}://`));
   return z.string().refine(fits, { error: `must be a URL that starts with ${schemes[0] ?? ''}://`, abort: true });

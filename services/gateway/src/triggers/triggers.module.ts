@@ -1,4 +1,7 @@
+import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { FormsController } from './forms.controller.js';
+import { TriggersController } from './triggers.controller.js';
 
-@Module({})
+@Module({ imports: [RunsModule], controllers: [TriggersController, FormsController] })
 export class TriggersModule {}

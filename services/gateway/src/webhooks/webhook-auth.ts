@@ -1,4 +1,5 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { HttpTriggerConfig } from '@greenroom/nodes';
 import type { FastifyRequest } from 'fastify';
 import { bearerToken } from '../access/access.guard.js';
 import { rawBody } from '../http/body.js';
@@ -7,18 +8,23 @@ export const TOKEN_HEADER = 'x-greenroom-token';
 /** The second is GitHub's name for the same scheme. */
 export const SIGNATURE_HEADERS = ['x-greenroom-signature', 'x-hub-signature-256'];
 
-export function hasToken(request: FastifyRequest, secret: string): boolean {
-  return [bearerToken(request), request.headers[TOKEN_HEADER]].some((given) => isSame(given, secret));
+export function hasToken(request: FastifyRequest, secret: string, { tokenHeader }: HttpTriggerConfig): boolean {
+  const { headers } = request;
+  const tokens = [bearerToken(request), headers[TOKEN_HEADER], tokenHeader && headers[tokenHeader]];
+  return tokens.some((given) => isSame(given, secret));
 }
 
-/** `sha256=` and the HMAC of the body as it was sent, in hex. */
-export function isSigned(request: FastifyRequest, secret: string): boolean {
-  const expected = `sha256=${createHmac('sha256', secret).update(rawBody(request)).digest('hex')}`;
-  return SIGNATURE_HEADERS.some((name) => isSame(request.headers[name]?.toString().toLowerCase(), expected));
+/** The HMAC-SHA256 of the body as it was sent, in hex or base64, with or without `sha256=` before it. */
+export function isSigned(request: FastifyRequest, secret: string, { signatureHeader }: HttpTriggerConfig): boolean {
+  const expected = createHmac('sha256', secret).update(rawBody(request)).digest();
+  return (signatureHeader ? [signatureHeader] : SIGNATURE_HEADERS).some((name) => {
+    const given = String(request.headers[name]).replace(/^sha256=/i, '');
+    return isSame(given.toLowerCase(), expected.toString('hex')) || isSame(given, expected.toString('base64'));
+  });
 }
 
 /** Takes the same time whatever is given. */
-function isSame(given: unknown, expected: string): boolean {
+export function isSame(given: unknown, expected: string): boolean {
   const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
   return typeof given === 'string' && timingSafeEqual(digest(given), digest(expected));
 }

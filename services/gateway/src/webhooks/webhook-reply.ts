@@ -6,7 +6,7 @@ import { HttpProblem } from '../http/problem.js';
 
 /** The gateway frames the message, and a workflow must not loosen the sandbox or set cookies on the gateway's origin. */
 const RESERVED_HEADERS =
-  /^(content-length|content-encoding|transfer-encoding|connection|keep-alive|upgrade|trailer|set-cookie|content-security-policy)$/i;
+  /^(content-length|content-encoding|transfer-encoding|connection|keep-alive|upgrade|trailer|set-cookie|clear-site-data|service-worker-allowed|content-security-policy)$/i;
 
 /** Sets the status and headers for how the run stands, and gives the body. */
 export function replyFor(

@@ -1,18 +1,22 @@
-import { hasEnded, triggersOf, type Step } from '@greenroom/engine';
+import { hasEnded, triggersOf } from '@greenroom/engine';
+import { httpTriggerConfig, type HttpTriggerConfig } from '@greenroom/nodes';
 import { Lifetime, Refusal } from '@greenroom/platform';
-import { RunStarter, RunWatcher, Workflows, type RunStanding, type StoredRunnable } from '@greenroom/runs';
+import { Files, RunStarter, RunWatcher, Workflows, type RunStanding, type StoredRunnable } from '@greenroom/runs';
 import { Controller } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { bearerToken, requireRole } from '../access/access.guard.js';
 import { ApiKeys } from '../access/api-keys.service.js';
+import { traceCallerOf } from '../executions/trace-caller.js';
 import { HttpProblem } from '../http/problem.js';
-import { API_PREFIX, Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { keepFiles } from '../triggers/keep-files.js';
+import { configOf } from '../triggers/trigger-config.js';
 import { hasToken, isSigned } from './webhook-auth.js';
-import { eventOf } from './webhook-event.js';
+import { deliveryOf, eventOf } from './webhook-event.js';
 import { replyFor } from './webhook-reply.js';
 
-const HTTP_TRIGGERS = ['webhook', 'rest-api'];
+export const HTTP_TRIGGERS = ['webhook', 'rest-api'];
 const RESPONSE_PATIENCE_MS = 30_000;
 
 const receiving = {
@@ -41,21 +45,13 @@ const named = route({
   summary: 'Run the deployed version from one of its HTTP triggers',
 });
 
-const endpointSchema = z.object({ path: z.string(), secret: z.string() });
-const endpoint = route({
-  method: 'GET',
-  path: '/workflows/:id/webhook',
-  summary: "Read a workflow's webhook path and secret",
-  access: 'editor',
-  replies: { 200: endpointSchema },
-});
-
 @Controller()
 export class WebhooksController {
   constructor(
     private readonly workflows: Workflows,
     private readonly starter: RunStarter,
     private readonly watcher: RunWatcher,
+    private readonly files: Files,
     private readonly keys: ApiKeys,
     private readonly lifetime: Lifetime,
   ) {}
@@ -68,14 +64,6 @@ export class WebhooksController {
   @Route(named)
   callWebhookTrigger(@Checked() { params, request, reply }: Call<typeof named>): Promise<unknown> {
     return this.receive(params.workflowId, params.triggerId, request, reply);
-  }
-
-  @Route(endpoint)
-  async getWebhook(@Checked() { params: { id } }: Call<typeof endpoint>): Promise<z.output<typeof endpointSchema>> {
-    return {
-      path: `${API_PREFIX}/webhooks/${id}`,
-      secret: (await this.workflows.resolve(id, 'current')).webhookSecret,
-    };
   }
 
   private async receive(
@@ -93,8 +81,19 @@ export class WebhooksController {
     );
     if (!trigger) throw new Refusal('not-found', 'the deployed version has no such webhook or rest-api trigger');
 
-    const startedBy = await this.authenticate(request, trigger, runnable);
-    const run = { runnable, kind: 'production', trigger, input: await eventOf(request), startedBy } as const;
+    const config = configOf(trigger, httpTriggerConfig);
+    const startedBy = await this.authenticate(request, config, runnable);
+    const { input, files } = await eventOf(request, config);
+    const run = {
+      id: files.length > 0 ? await keepFiles(this.files, files) : undefined,
+      runnable,
+      kind: 'production',
+      trigger,
+      input,
+      startedBy,
+      idempotency: deliveryOf(input, trigger.id, config),
+      caller: traceCallerOf(request),
+    } as const;
     if (!runnable.program.workflow.nodes.some(({ type }) => type === 'webhook-response')) {
       return replyFor({ id: await this.starter.start(run), status: 'pending', parked: false }, reply);
     }
@@ -107,12 +106,12 @@ export class WebhooksController {
   /** Gives the caller's name, if it came with a key. */
   private async authenticate(
     request: FastifyRequest,
-    { node }: Step,
+    config: HttpTriggerConfig,
     { webhookSecret }: StoredRunnable,
   ): Promise<string | undefined> {
-    const auth = node.config?.auth ?? 'token';
-    if (auth === 'none' || (auth === 'hmac' ? isSigned : hasToken)(request, webhookSecret)) return undefined;
-    if (auth === 'hmac') throw new HttpProblem(401, 'X-Greenroom-Signature is missing, or does not match the body');
+    const { auth, signatureHeader = 'X-Greenroom-Signature' } = config;
+    if (auth === 'none' || (auth === 'hmac' ? isSigned : hasToken)(request, webhookSecret, config)) return undefined;
+    if (auth === 'hmac') throw new HttpProblem(401, `${signatureHeader} is missing, or does not match the body`);
 
     const key = bearerToken(request);
     const caller = key === undefined ? undefined : await this.keys.authenticate(key);

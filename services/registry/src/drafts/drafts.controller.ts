@@ -4,6 +4,7 @@ import { catalog } from '@greenroom/nodes';
 import { Database, Refusal, RpcController } from '@greenroom/platform';
 import { decode, decodeAs, encode, nameOf, validate, workflowSchema, type Bundle } from '@greenroom/workflow';
 import type { EntityManager } from 'typeorm';
+import { noteTriggerChange, TriggerChanges } from '../triggers/trigger-changes.service.js';
 import { draftBundle } from '../versions/bundles.js';
 import { findWorkflow } from './find-workflow.js';
 import { noSuchWorkflow, workflowId } from './workflow-id.js';
@@ -13,7 +14,10 @@ import { WorkflowEntity } from './workflow.entity.js';
 export class DraftsController {
   private readonly manager: EntityManager;
 
-  constructor(database: Database) {
+  constructor(
+    database: Database,
+    private readonly triggers: TriggerChanges,
+  ) {
     this.manager = database.orm.manager;
   }
 
@@ -59,8 +63,11 @@ export class DraftsController {
   }
 
   async deleteWorkflow({ id }: registry.DeleteWorkflowRequest): Promise<registry.DeleteWorkflowResponse> {
-    const { affected } = await this.manager.delete(WorkflowEntity, { id: workflowId(id) });
-    if (affected === 0) throw noSuchWorkflow();
+    await this.triggers.transaction(id, async (manager) => {
+      const { affected } = await manager.delete(WorkflowEntity, { id: workflowId(id) });
+      if (affected === 0) throw noSuchWorkflow();
+      await noteTriggerChange(manager, id, 'deleted');
+    });
     return {};
   }
 

@@ -6,6 +6,7 @@ import { decode, encode, isError, validate, type Bundle } from '@greenroom/workf
 import { handlerProblems } from '../drafts/find-workflow.js';
 import { noSuchWorkflow, workflowId } from '../drafts/workflow-id.js';
 import { WorkflowEntity } from '../drafts/workflow.entity.js';
+import { noteTriggerChange, TriggerChanges } from '../triggers/trigger-changes.service.js';
 import { draftBundle, pinnedBundle } from './bundles.js';
 import { VersionEntity } from './version.entity.js';
 
@@ -21,10 +22,13 @@ interface Found {
 
 @RpcController(registry.RegistryServiceService)
 export class VersionsController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly triggers: TriggerChanges,
+  ) {}
 
   deploy({ id, by }: registry.DeployRequest): Promise<registry.DeployResponse> {
-    return this.database.orm.transaction(async (manager) => {
+    return this.triggers.transaction(id, async (manager) => {
       // The lock gives deploys that race numbers of their own.
       const workflow = await manager.findOne(WorkflowEntity, {
         where: { id: workflowId(id) },
@@ -38,6 +42,7 @@ export class VersionsController {
       const version = ((await manager.maximum(VersionEntity, 'version', { workflowId: id })) ?? 0) + 1;
       await manager.insert(VersionEntity, { workflowId: id, version, ...frozen(bundle), createdBy: by ?? null });
       await manager.update(WorkflowEntity, { id }, { deployedVersion: version });
+      await noteTriggerChange(manager, id, bundle);
       return { version, problemsJson: encode(problems) };
     });
   }

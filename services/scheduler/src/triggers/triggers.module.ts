@@ -1,4 +1,14 @@
+import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { EmailSource } from './sources/email.source.js';
+import { FeedSource } from './sources/feed.source.js';
+import { ScheduleSource } from './sources/schedule.source.js';
+import { TriggersController } from './triggers.controller.js';
+import { Turns } from './turns.service.js';
 
-@Module({})
+@Module({
+  imports: [RunsModule],
+  controllers: [TriggersController],
+  providers: [Turns, ScheduleSource, FeedSource, EmailSource],
+})
 export class TriggersModule {}

@@ -103,6 +103,21 @@ export interface DeployResponse {
   problemsJson: string;
 }
 
+export interface UndeployRequest {
+  id: string;
+}
+
+export interface UndeployResponse {
+}
+
+export interface SetWebhookSecretRequest {
+  id: string;
+  secret: string;
+}
+
+export interface SetWebhookSecretResponse {
+}
+
 export interface Lookup {
   workflowId: string;
   edition: Edition;
@@ -1049,6 +1064,179 @@ export const DeployResponse: MessageFns<DeployResponse> = {
             message.problemsJson = reader.string();
             continue;
           }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseUndeployRequest(): UndeployRequest {
+  return { id: "" };
+}
+
+export const UndeployRequest: MessageFns<UndeployRequest> = {
+  encode(message: UndeployRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UndeployRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUndeployRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseUndeployResponse(): UndeployResponse {
+  return {};
+}
+
+export const UndeployResponse: MessageFns<UndeployResponse> = {
+  encode(_: UndeployResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): UndeployResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseUndeployResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSetWebhookSecretRequest(): SetWebhookSecretRequest {
+  return { id: "", secret: "" };
+}
+
+export const SetWebhookSecretRequest: MessageFns<SetWebhookSecretRequest> = {
+  encode(message: SetWebhookSecretRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.secret !== "") {
+      writer.uint32(18).string(message.secret);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetWebhookSecretRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetWebhookSecretRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.secret = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSetWebhookSecretResponse(): SetWebhookSecretResponse {
+  return {};
+}
+
+export const SetWebhookSecretResponse: MessageFns<SetWebhookSecretResponse> = {
+  encode(_: SetWebhookSecretResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetWebhookSecretResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetWebhookSecretResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -2082,6 +2270,27 @@ export const RegistryServiceService = {
     responseSerialize: (value: DeployResponse): Buffer => Buffer.from(DeployResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): DeployResponse => DeployResponse.decode(value),
   },
+  /** Leaves the workflow with no deployed version, so that its triggers stop. The versions are kept. */
+  undeploy: {
+    path: "/greenroom.registry.v1.RegistryService/Undeploy" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: UndeployRequest): Buffer => Buffer.from(UndeployRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): UndeployRequest => UndeployRequest.decode(value),
+    responseSerialize: (value: UndeployResponse): Buffer => Buffer.from(UndeployResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): UndeployResponse => UndeployResponse.decode(value),
+  },
+  setWebhookSecret: {
+    path: "/greenroom.registry.v1.RegistryService/SetWebhookSecret" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SetWebhookSecretRequest): Buffer =>
+      Buffer.from(SetWebhookSecretRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SetWebhookSecretRequest => SetWebhookSecretRequest.decode(value),
+    responseSerialize: (value: SetWebhookSecretResponse): Buffer =>
+      Buffer.from(SetWebhookSecretResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SetWebhookSecretResponse => SetWebhookSecretResponse.decode(value),
+  },
   /** Gives what a run of each workflow would execute now. */
   resolve: {
     path: "/greenroom.registry.v1.RegistryService/Resolve" as const,
@@ -2170,6 +2379,9 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   validate: handleUnaryCall<ValidateRequest, ValidateResponse>;
   /** Freezes the draft, with the deployed versions of the workflows that it names. */
   deploy: handleUnaryCall<DeployRequest, DeployResponse>;
+  /** Leaves the workflow with no deployed version, so that its triggers stop. The versions are kept. */
+  undeploy: handleUnaryCall<UndeployRequest, UndeployResponse>;
+  setWebhookSecret: handleUnaryCall<SetWebhookSecretRequest, SetWebhookSecretResponse>;
   /** Gives what a run of each workflow would execute now. */
   resolve: handleUnaryCall<ResolveRequest, ResolveResponse>;
   saveConnection: handleUnaryCall<SaveConnectionRequest, SaveConnectionResponse>;

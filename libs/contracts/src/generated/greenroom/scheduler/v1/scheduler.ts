@@ -390,6 +390,43 @@ export interface GetFileResponse {
   infoJson: string;
 }
 
+export interface SyncTriggersRequest {
+  workflowId: string;
+  revision: number;
+  changedAt: number;
+  /** The deployed version's trigger nodes. Absent once it is undeployed, and an empty list once it is deleted. */
+  nodesJson?:
+    | string
+    | undefined;
+  /** The reply to the deploy waits for this call, so what a poll finds during it was there before. */
+  awaited: boolean;
+}
+
+export interface SyncTriggersResponse {
+}
+
+export interface ListTriggersRequest {
+  workflowId: string;
+}
+
+/** Of a schedule or a polling trigger. */
+export interface TriggerStanding {
+  triggerId: string;
+  nextAt?: number | undefined;
+  polledAt?: number | undefined;
+  firedAt?: number | undefined;
+  errorJson?: string | undefined;
+  errorAt?:
+    | number
+    | undefined;
+  /** How many of its latest turns have failed in a row. */
+  failures: number;
+}
+
+export interface ListTriggersResponse {
+  triggers: TriggerStanding[];
+}
+
 function createBaseSubmission(): Submission {
   return {
     executionId: "",
@@ -3816,6 +3853,343 @@ export const GetFileResponse: MessageFns<GetFileResponse> = {
   },
 };
 
+function createBaseSyncTriggersRequest(): SyncTriggersRequest {
+  return { workflowId: "", revision: 0, changedAt: 0, nodesJson: undefined, awaited: false };
+}
+
+export const SyncTriggersRequest: MessageFns<SyncTriggersRequest> = {
+  encode(message: SyncTriggersRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.revision !== 0) {
+      writer.uint32(17).double(message.revision);
+    }
+    if (message.changedAt !== 0) {
+      writer.uint32(25).double(message.changedAt);
+    }
+    if (message.nodesJson !== undefined) {
+      writer.uint32(34).string(message.nodesJson);
+    }
+    if (message.awaited !== false) {
+      writer.uint32(40).bool(message.awaited);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SyncTriggersRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSyncTriggersRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.revision = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.changedAt = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.nodesJson = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.awaited = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSyncTriggersResponse(): SyncTriggersResponse {
+  return {};
+}
+
+export const SyncTriggersResponse: MessageFns<SyncTriggersResponse> = {
+  encode(_: SyncTriggersResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SyncTriggersResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSyncTriggersResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListTriggersRequest(): ListTriggersRequest {
+  return { workflowId: "" };
+}
+
+export const ListTriggersRequest: MessageFns<ListTriggersRequest> = {
+  encode(message: ListTriggersRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListTriggersRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListTriggersRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseTriggerStanding(): TriggerStanding {
+  return {
+    triggerId: "",
+    nextAt: undefined,
+    polledAt: undefined,
+    firedAt: undefined,
+    errorJson: undefined,
+    errorAt: undefined,
+    failures: 0,
+  };
+}
+
+export const TriggerStanding: MessageFns<TriggerStanding> = {
+  encode(message: TriggerStanding, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.triggerId !== "") {
+      writer.uint32(10).string(message.triggerId);
+    }
+    if (message.nextAt !== undefined) {
+      writer.uint32(17).double(message.nextAt);
+    }
+    if (message.polledAt !== undefined) {
+      writer.uint32(25).double(message.polledAt);
+    }
+    if (message.firedAt !== undefined) {
+      writer.uint32(33).double(message.firedAt);
+    }
+    if (message.errorJson !== undefined) {
+      writer.uint32(42).string(message.errorJson);
+    }
+    if (message.errorAt !== undefined) {
+      writer.uint32(49).double(message.errorAt);
+    }
+    if (message.failures !== 0) {
+      writer.uint32(56).int32(message.failures);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): TriggerStanding {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTriggerStanding();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.triggerId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.nextAt = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 25) {
+              break;
+            }
+
+            message.polledAt = reader.double();
+            continue;
+          }
+          case 4: {
+            if (tag !== 33) {
+              break;
+            }
+
+            message.firedAt = reader.double();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.errorJson = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.errorAt = reader.double();
+            continue;
+          }
+          case 7: {
+            if (tag !== 56) {
+              break;
+            }
+
+            message.failures = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListTriggersResponse(): ListTriggersResponse {
+  return { triggers: [] };
+}
+
+export const ListTriggersResponse: MessageFns<ListTriggersResponse> = {
+  encode(message: ListTriggersResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.triggers) {
+      TriggerStanding.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListTriggersResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListTriggersResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.triggers.push(TriggerStanding.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 /** Owns executions: their journals, leases, inboxes, timers, waits and large values. */
 export type SchedulerServiceService = typeof SchedulerServiceService;
 export const SchedulerServiceService = {
@@ -3917,6 +4291,27 @@ export const SchedulerServiceService = {
     responseSerialize: (value: ListWaitsResponse): Buffer => Buffer.from(ListWaitsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ListWaitsResponse => ListWaitsResponse.decode(value),
   },
+  /** Safe to send again, and a change that is older than the last one is ignored. */
+  syncTriggers: {
+    path: "/greenroom.scheduler.v1.SchedulerService/SyncTriggers" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SyncTriggersRequest): Buffer => Buffer.from(SyncTriggersRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SyncTriggersRequest => SyncTriggersRequest.decode(value),
+    responseSerialize: (value: SyncTriggersResponse): Buffer =>
+      Buffer.from(SyncTriggersResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SyncTriggersResponse => SyncTriggersResponse.decode(value),
+  },
+  listTriggers: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ListTriggers" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListTriggersRequest): Buffer => Buffer.from(ListTriggersRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListTriggersRequest => ListTriggersRequest.decode(value),
+    responseSerialize: (value: ListTriggersResponse): Buffer =>
+      Buffer.from(ListTriggersResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListTriggersResponse => ListTriggersResponse.decode(value),
+  },
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: {
     path: "/greenroom.scheduler.v1.SchedulerService/Claim" as const,
@@ -4016,6 +4411,9 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   /** The wait that an answer would be for. Refuses as Answer does. */
   findWait: handleUnaryCall<FindWaitRequest, FindWaitResponse>;
   listWaits: handleUnaryCall<ListWaitsRequest, ListWaitsResponse>;
+  /** Safe to send again, and a change that is older than the last one is ignored. */
+  syncTriggers: handleUnaryCall<SyncTriggersRequest, SyncTriggersResponse>;
+  listTriggers: handleUnaryCall<ListTriggersRequest, ListTriggersResponse>;
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: handleUnaryCall<ClaimRequest, ClaimResponse>;
   /** Safe to send again. One refused commit does not affect the others. */

@@ -1,0 +1,20 @@
+import { STATUS_CODES } from 'node:http';
+import { Log } from '@greenroom/platform';
+import { Catch, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { problemOf } from '../http/problem.js';
+import { problemPage } from './form-page.js';
+
+/** Whoever opens a form is a person with a browser, and gets a page in place of a problem document. */
+@Catch()
+export class FormProblemFilter implements ExceptionFilter {
+  constructor(private readonly log: Log) {}
+
+  catch(error: unknown, host: ArgumentsHost): void {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const { status, message } = problemOf(error);
+    if (status === 500) this.log.error('a form failed', error);
+    if (status === 401) reply.header('www-authenticate', 'Basic realm="Form", charset="UTF-8"');
+    reply.status(status).send(problemPage(reply, STATUS_CODES[status] ?? '', message));
+  }
+}

@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { triggersOf, type Step } from '@greenroom/engine';
+import { formConfig, readForm, type ReceivedFile } from '@greenroom/nodes';
+import { Refusal } from '@greenroom/platform';
+import { Files, RunStarter, Workflows, type StoredRunnable } from '@greenroom/runs';
+import { encode, isObject, objectOf, type JsonObject } from '@greenroom/workflow';
+import { Controller, UseFilters } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { bearerToken, requireRole } from '../access/access.guard.js';
+import { ApiKeys } from '../access/api-keys.service.js';
+import { requireOwnOrigin } from '../access/session-cookie.js';
+import { bodyBytes } from '../http/body.js';
+import { HttpProblem } from '../http/problem.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { isSame } from '../webhooks/webhook-auth.js';
+import { readFormBody } from './form-body.js';
+import { confirmationPage, formPage, type Form } from './form-page.js';
+import { FormProblemFilter } from './form-problem.filter.js';
+import { keepFiles } from './keep-files.js';
+import { configOf } from './trigger-config.js';
+
+const show = route({
+  method: 'GET',
+  path: '/forms/:workflowId/:triggerId',
+  summary: 'Show the page of a deployed form trigger',
+  access: 'public',
+  query: z.object({ sent: z.string().optional().describe('Shows the confirmation') }),
+  replies: { 200: 'The page' },
+});
+const submit = route({
+  method: 'POST',
+  path: '/forms/:workflowId/:triggerId',
+  summary: 'Submit a form',
+  description: 'The body is the fields, URL-encoded or multipart.',
+  access: 'public',
+  query: z.object({ submission: z.string().optional().describe('The same values under the same id start one run') }),
+  replies: { 303: 'The run has been accepted', 422: 'The page again, with what is wrong beside each field' },
+});
+
+interface Opened {
+  readonly runnable: StoredRunnable;
+  readonly trigger: Step;
+  readonly form: Form;
+  readonly startedBy?: string;
+}
+
+@Controller()
+@UseFilters(FormProblemFilter)
+export class FormsController {
+  constructor(
+    private readonly workflows: Workflows,
+    private readonly starter: RunStarter,
+    private readonly files: Files,
+    private readonly keys: ApiKeys,
+  ) {}
+
+  @Route(show)
+  async showForm(@Checked() { params, query, request, reply }: Call<typeof show>): Promise<Buffer> {
+    const { form } = await this.open(params, request);
+    return query.sent === undefined ? formPage(reply, form) : confirmationPage(reply, form);
+  }
+
+  @Route(submit)
+  async submitForm(@Checked() { params, query, request, reply }: Call<typeof submit>): Promise<Buffer | undefined> {
+    const { form, ...run } = await this.open(params, request);
+    // A browser that knows the password adds it to what other sites post, too.
+    if (form.auth !== 'none') requireOwnOrigin(request);
+    const { entries, files } = await readFormBody(await bodyBytes(request), request.headers['content-type'] ?? '');
+    const { values, faults } = readForm(form.fields ?? [], entries);
+    if (faults.size > 0) return formPage(reply.status(422), form, { entries, faults });
+
+    const wanted = files.filter(({ info }) => Object.values(values).includes(info));
+    const key = query.submission && encode(['form', run.trigger.id, query.submission, contentOf(values, wanted)]);
+    const id = await this.starter.start({
+      ...run,
+      id: await keepFiles(this.files, wanted),
+      kind: 'production',
+      input: values,
+      idempotency: key ? { key } : undefined,
+    });
+    reply.header('location', '?sent').header('x-greenroom-execution-id', id);
+    return undefined;
+  }
+
+  private async open({ workflowId, triggerId }: Call<typeof show>['params'], request: FastifyRequest): Promise<Opened> {
+    const runnable = await this.workflows.resolve(workflowId, 'deployed');
+    const trigger = triggersOf(runnable.program).find(({ id, node }) => id === triggerId && node.type === 'form');
+    if (!trigger) throw new Refusal('not-found', 'the deployed version has no such form');
+    const config = configOf(trigger, formConfig);
+    const opened = { runnable, trigger, form: { title: runnable.program.workflow.name, ...config } };
+    const token = bearerToken(request) ?? basicPassword(request);
+    if (config.auth === 'none' || isSame(token, runnable.webhookSecret)) return opened;
+
+    const caller = token === undefined ? undefined : await this.keys.authenticate(token);
+    if (!caller) throw new HttpProblem(401, 'this form needs a password, under any user name');
+    requireRole(caller, 'editor', 'opening a form with a key');
+    return { ...opened, startedBy: caller.name };
+  }
+}
+
+function basicPassword({ headers }: FastifyRequest): string | undefined {
+  const [, encoded = ''] = /^Basic +(\S+)$/i.exec(headers.authorization ?? '') ?? [];
+  return /:(.+)/.exec(Buffer.from(encoded, 'base64').toString())?.[1];
+}
+
+/** The values with each file's hash in place of its id, which differs between two sendings. */
+function contentOf(values: JsonObject, files: readonly ReceivedFile[]): unknown {
+  const plain = Object.entries(values).map(([name, value]) => [name, isObject(value) ? value.name : value] as const);
+  return [objectOf(plain), files.map(({ bytes }) => createHash('sha256').update(bytes).digest('hex'))];
+}

@@ -1,0 +1,10 @@
+import { randomUUID } from 'node:crypto';
+import type { ReceivedFile } from '@greenroom/nodes';
+import type { Files } from '@greenroom/runs';
+
+/** Stores an event's files under an id, which its run is then to be started with. */
+export async function keepFiles(store: Files, files: readonly ReceivedFile[]): Promise<string> {
+  const executionId = randomUUID();
+  for (const { info, bytes } of files) await store.save(executionId, info, bytes);
+  return executionId;
+}

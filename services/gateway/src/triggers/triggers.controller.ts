@@ -1,0 +1,141 @@
+import { randomBytes } from 'node:crypto';
+import type { scheduler } from '@greenroom/contracts';
+import { triggersOf, type Step } from '@greenroom/engine';
+import { CONFIG, Peers, unlessMissing } from '@greenroom/platform';
+import { Workflows } from '@greenroom/runs';
+import { decodeAs } from '@greenroom/workflow';
+import { Controller, Inject } from '@nestjs/common';
+import { z } from 'zod';
+import type { GatewayConfig } from '../gateway.config.js';
+import { listOf, type List } from '../http/lists.js';
+import { API_PREFIX, Checked, route, Route, type Call } from '../http/route.js';
+import { HTTP_TRIGGERS } from '../webhooks/webhooks.controller.js';
+
+const time = z.iso.datetime().nullable();
+const triggerSchema = z
+  .object({
+    id: z.string(),
+    type: z.string(),
+    url: z.string().nullable().describe('Of a webhook, a rest-api or a form'),
+    nextAt: time.describe('The next tick or poll'),
+    lastPolledAt: time,
+    lastFiredAt: time.describe('When a schedule or a poll last started a run'),
+    failing: z.boolean().describe('Its latest tick or poll failed, and will be tried again'),
+    lastError: z.object({ message: z.string(), at: time }).nullable().describe('Kept after the trigger has recovered'),
+  })
+  .meta({ id: 'Trigger' });
+type Trigger = z.output<typeof triggerSchema>;
+
+const endpointSchema = z.object({ path: z.string(), secret: z.string() });
+type Endpoint = z.output<typeof endpointSchema>;
+
+const list = route({
+  method: 'GET',
+  path: '/workflows/:id/triggers',
+  summary: "List the triggers of a workflow's deployed version, and how each stands",
+  description: 'The list is empty while no version is deployed.',
+  access: 'viewer',
+  replies: { 200: listOf(triggerSchema) },
+});
+const undeploy = route({
+  method: 'POST',
+  path: '/workflows/:id/undeploy',
+  summary: "Stop a workflow's triggers",
+  description: 'It then has no deployed version. Its versions are kept, and runs in progress finish.',
+  access: 'editor',
+  replies: { 204: 'No trigger starts a run until the next deploy' },
+});
+const getEndpoint = route({
+  method: 'GET',
+  path: '/workflows/:id/webhook',
+  summary: "Read a workflow's webhook path and secret",
+  access: 'editor',
+  replies: { 200: endpointSchema },
+});
+const setSecret = route({
+  method: 'PUT',
+  path: '/workflows/:id/webhook',
+  summary: "Rotate or set a workflow's webhook secret",
+  description: 'The old one stops working at once.',
+  access: 'editor',
+  body: z.strictObject({
+    secret: z
+      .string()
+      .regex(/^(?! )[ -~]{16,1000}(?<! )$/, 'must be 16 to 1,000 printable ASCII characters, with no space at an end')
+      .optional()
+      .describe('By default a random one'),
+  }),
+  replies: { 200: endpointSchema },
+});
+
+@Controller()
+export class TriggersController {
+  private readonly baseUrl: string;
+
+  constructor(
+    private readonly peers: Peers,
+    private readonly workflows: Workflows,
+    @Inject(CONFIG) config: GatewayConfig,
+  ) {
+    this.baseUrl = config.GREENROOM_PUBLIC_URL.replace(/\/$/, '') + API_PREFIX;
+  }
+
+  @Route(list)
+  async listTriggers(@Checked() { params: { id } }: Call<typeof list>): Promise<List<Trigger>> {
+    const runnable = await unlessMissing(this.workflows.resolve(id, 'deployed'));
+    if (!runnable) {
+      await this.peers.registry.getWorkflow({ id });
+      return { items: [], total: 0 };
+    }
+    const { triggers } = await this.peers.scheduler.listTriggers({ workflowId: id });
+    const items = triggersOf(runnable.program).map((step) => ({
+      id: step.id,
+      type: step.node.type,
+      url: this.urlOf(id, step),
+      ...standingOf(step, triggers),
+    }));
+    return { items, total: items.length };
+  }
+
+  @Route(undeploy)
+  async undeployWorkflow(@Checked() { params }: Call<typeof undeploy>): Promise<void> {
+    await this.peers.registry.undeploy(params);
+  }
+
+  @Route(getEndpoint)
+  async getWebhook(@Checked() { params: { id } }: Call<typeof getEndpoint>): Promise<Endpoint> {
+    return endpointOf(id, (await this.workflows.resolve(id, 'current')).webhookSecret);
+  }
+
+  @Route(setSecret)
+  async setWebhookSecret(@Checked() { params: { id }, body }: Call<typeof setSecret>): Promise<Endpoint> {
+    const { secret = randomBytes(32).toString('base64url') } = body;
+    await this.peers.registry.setWebhookSecret({ id, secret });
+    return endpointOf(id, secret);
+  }
+
+  private urlOf(workflowId: string, { id, node: { type } }: Step): string | null {
+    if (type === 'form') return `${this.baseUrl}/forms/${workflowId}/${id}`;
+    return HTTP_TRIGGERS.includes(type) ? `${this.baseUrl}/webhooks/${workflowId}/${id}` : null;
+  }
+}
+
+function endpointOf(workflowId: string, secret: string): Endpoint {
+  return { path: `${API_PREFIX}/webhooks/${workflowId}`, secret };
+}
+
+function standingOf(
+  { id, node }: Step,
+  standings: readonly scheduler.TriggerStanding[],
+): Omit<Trigger, 'id' | 'type' | 'url'> {
+  const { nextAt, polledAt, firedAt, errorJson, errorAt, failures } =
+    standings.find(({ triggerId }) => triggerId === id) ?? {};
+  const iso = (ms: number | undefined): string | null => (ms === undefined ? null : new Date(ms).toISOString());
+  return {
+    nextAt: iso(nextAt),
+    lastPolledAt: node.type === 'schedule' ? null : iso(polledAt),
+    lastFiredAt: iso(firedAt),
+    failing: Boolean(failures),
+    lastError: errorJson === undefined ? null : { message: decodeAs<string>(errorJson), at: iso(errorAt) },
+  };
+}

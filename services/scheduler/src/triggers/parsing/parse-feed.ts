@@ -1,0 +1,93 @@
+import { createHash } from 'node:crypto';
+import { parseFeed as parse, type AtomFeed, type RssFeed } from 'feedsmith';
+
+/** The trigger's output. */
+export type FeedItem = {
+  id: string;
+  title: string | null;
+  link: string | null;
+  summary: string | null;
+  content: string | null;
+  author: string | null;
+  published: string | null;
+  categories: string[];
+  enclosures: { url: string; mediaType: string | null; size: number | null }[];
+  feed: { title: string | null };
+};
+
+type Found = Partial<Omit<FeedItem, 'enclosures'>> & {
+  enclosures?: { url?: string; type?: string; length?: number }[];
+};
+
+/** Oldest first. The parser expands no entity that a document declares, and fetches nothing. */
+export function parseFeed(text: string): FeedItem[] {
+  const { format, feed } = parse(text);
+  if (format === 'json') throw new Error('it is a JSON Feed, and not RSS or Atom');
+  const items = (
+    format === 'atom'
+      ? (feed.entries ?? []).map((entry) => itemOf(fromAtom(entry, feed), feed.title?.value))
+      : (feed.items ?? []).map((item) => itemOf(fromRss(item), feed.title))
+  ).reverse();
+  const timeOf = ({ published }: FeedItem): number => Date.parse(published ?? '');
+  return items.every(({ published }) => published) ? items.sort((a, b) => timeOf(a) - timeOf(b)) : items;
+}
+
+function fromAtom(entry: AtomFeed.Entry<string>, feed: AtomFeed.Feed<string>): Found {
+  const linksOf = (wanted: string): AtomFeed.Link<string>[] =>
+    (entry.links ?? []).filter(({ rel = 'alternate' }) => rel === wanted);
+  return {
+    id: entry.id,
+    title: entry.title?.value,
+    link: linksOf('alternate')[0]?.href,
+    summary: entry.summary?.value,
+    content: entry.content?.value,
+    author: (entry.authors ?? feed.authors)?.[0]?.name,
+    published: entry.published ?? entry.updated,
+    categories: entry.categories?.flatMap(({ term }) => term ?? []),
+    enclosures: linksOf('enclosure').map((link) => ({ ...link, url: link.href })),
+  };
+}
+
+/** RSS 1.0 too, whose items have some of the same fields. */
+function fromRss(item: RssFeed.Item<string> & { rdf?: { about?: string } }): Found {
+  const [author] = item.authors ?? [];
+  return {
+    id: item.guid?.value ?? item.rdf?.about,
+    title: item.title,
+    link: item.link,
+    summary: item.description,
+    content: item.content?.encoded,
+    author: author?.name ?? item.dc?.creators?.[0] ?? author?.email,
+    published: item.pubDate ?? item.dc?.dates?.[0],
+    categories: item.categories?.flatMap(({ name }) => name ?? []),
+    enclosures: item.enclosures,
+  };
+}
+
+function itemOf(found: Found, feedTitle: string | undefined): FeedItem {
+  const {
+    title = null,
+    link = null,
+    summary = null,
+    content = null,
+    author = null,
+    published,
+    categories = [],
+  } = found;
+  // Some feeds give every item the same link, so that alone will not do in place of an id.
+  const marks = [link, title ?? summary ?? content, published];
+  return {
+    id: found.id ?? createHash('sha256').update(marks.join('\n')).digest('hex'),
+    title,
+    link,
+    summary,
+    content,
+    author,
+    published: new Date(published ?? NaN).toJSON(),
+    categories,
+    enclosures: (found.enclosures ?? []).flatMap(({ url, type = null, length = null }) =>
+      url ? [{ url, mediaType: type, size: length }] : [],
+    ),
+    feed: { title: feedTitle ?? null },
+  };
+}

@@ -1,0 +1,11 @@
+import { parentPort, workerData } from 'node:worker_threads';
+
+const parsers = {
+  feed: async (text: string) => (await import('./parse-feed.js')).parseFeed(text),
+  mail: async (source: Uint8Array) => (await import('./parse-mail.js')).parseMail(source),
+};
+
+export type Parsers = typeof parsers;
+
+const { kind, document } = workerData as { kind: keyof Parsers; document: never };
+parentPort?.postMessage(await parsers[kind](document));

@@ -1,0 +1,109 @@
+import type { EmailConfig } from '@greenroom/nodes';
+import { encode } from '@greenroom/workflow';
+import type { FetchMessageObject, ImapFlow, MailboxObject, SearchObject } from 'imapflow';
+import type { Turn } from '../turn.js';
+import { readMessage } from './read-message.js';
+
+const MESSAGES_AT_ONCE = 200;
+const DAY_MS = 86_400_000;
+
+interface Cursor {
+  /** The account and the mailbox's UIDVALIDITY. A UID names one message only for as long as these stay the same. */
+  readonly epoch: string;
+  /** Every message up to this UID has been dealt with. */
+  readonly uid: number;
+  /** The messages up to this UID were there when the epoch was first seen, so each may be old or already run. */
+  readonly doubtfulUntil: number;
+  /** Whether there was an epoch before. */
+  readonly isRenumbered: boolean;
+}
+
+/** One look at a mailbox, which starts a run for each message after the cursor. */
+export class MailboxPoll {
+  constructor(
+    private readonly client: ImapFlow,
+    private readonly turn: Turn,
+    private readonly config: EmailConfig,
+  ) {}
+
+  async run(account: string): Promise<{ more: boolean }> {
+    const { markRead, moveTo, mailbox: path } = this.config;
+    const mailbox = await this.client.mailboxOpen(path, { readOnly: !markRead && moveTo === undefined });
+    const cursor = await this.cursorIn(mailbox, `${account} ${mailbox.uidValidity}`);
+    // `5:*` gives the last message even when its UID is below 5.
+    const uids = (await this.search(mailbox, { uid: `${cursor.uid + 1}:*` })).filter((uid) => uid > cursor.uid);
+    const batch = uids.slice(0, MESSAGES_AT_ONCE);
+    const last = batch.at(-1);
+    if (last === undefined) return { more: false };
+
+    const messages = await this.client.fetchAll(
+      batch,
+      { size: true, internalDate: true, envelope: true },
+      { uid: true },
+    );
+    const unseen = await this.turn.unseen(messages.map(fingerprintOf));
+    // A server may add news of other messages' flags to its reply.
+    for (const message of messages.filter(({ envelope }) => envelope).sort((a, b) => a.uid - b.uid)) {
+      const { uid } = message;
+      const fingerprint = fingerprintOf(message);
+      if (uid <= cursor.doubtfulUntil && (!unseen.has(fingerprint) || this.isOld(message, cursor))) continue;
+      await this.start(message, `${cursor.epoch} ${uid}`);
+      await this.turn.save({ ...cursor, uid }, [fingerprint]);
+    }
+    await this.turn.save({ ...cursor, uid: last });
+    return { more: uids.length > batch.length };
+  }
+
+  private async cursorIn(mailbox: MailboxObject, epoch: string): Promise<Cursor> {
+    const saved = this.turn.cursor<Cursor>();
+    if (saved?.epoch === epoch) return saved;
+    const [newest = 0] = await this.search(mailbox, { uid: '*' });
+    const uid = this.config.existing === 'skip' ? await this.lastOldUid(mailbox, newest) : 0;
+    const cursor = { epoch, uid, doubtfulUntil: newest, isRenumbered: saved !== undefined };
+    await this.turn.save(cursor);
+    return cursor;
+  }
+
+  private async lastOldUid(mailbox: MailboxObject, newest: number): Promise<number> {
+    if (this.turn.isDeployWaiting) return newest;
+    // The search compares whole days, in the server's time zone.
+    const [recent = Infinity] = await this.search(mailbox, { since: new Date(this.turn.since - 2 * DAY_MS) });
+    return Math.min(recent - 1, newest);
+  }
+
+  private async search({ exists }: MailboxObject, query: SearchObject): Promise<number[]> {
+    const uids = exists === 0 ? [] : await this.client.search(query, { uid: true });
+    if (!uids) throw new Error('the server refused to search the mailbox');
+    return uids.sort((a, b) => a - b);
+  }
+
+  /** Copying a mailbox can reset the times of arrival, so the sender's date then counts too, with a day's leeway. */
+  private isOld({ internalDate, envelope }: FetchMessageObject, { isRenumbered }: Cursor): boolean {
+    const isBefore = (date: Date | string | undefined, leewayMs: number): boolean =>
+      new Date(date ?? NaN).getTime() + leewayMs <= this.turn.since;
+    return (
+      this.config.existing === 'skip' &&
+      (isBefore(internalDate, 1_000) || (isRenumbered && isBefore(envelope?.date, DAY_MS)))
+    );
+  }
+
+  private async start(message: FetchMessageObject, item: string): Promise<void> {
+    const { markRead, moveTo, maxSizeMb } = this.config;
+    const { uid } = message;
+    const read = await readMessage(this.client, message, maxSizeMb, this.turn.signal);
+    if (!read) return;
+    await this.turn.fire(item, read.output, read.files);
+    // What could not be read stays as it is, for a person to see.
+    if (read.error !== undefined) return this.turn.report(`message ${uid} ran without its content: ${read.error}`);
+    if (markRead && !(await this.client.messageFlagsAdd([uid], ['\\Seen'], { uid: true })))
+      await this.turn.report(`message ${uid} could not be marked as read`);
+    if (moveTo !== undefined && !(await this.client.messageMove([uid], moveTo, { uid: true })))
+      await this.turn.report(`message ${uid} could not be moved to "${moveTo}"`);
+  }
+}
+
+/** What tells a message from others once its UID has changed. */
+function fingerprintOf({ envelope = {}, internalDate, size }: FetchMessageObject): string {
+  const { messageId, date, subject, from } = envelope;
+  return encode([messageId || [internalDate, size], date, subject, from?.[0]?.address]);
+}
