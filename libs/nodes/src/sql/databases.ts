@@ -25,7 +25,8 @@ export class Databases {
       throw worded(error, statement);
     });
 
-    const session = client as pg.ClientBase as Session;
+    const session: unknown = client;
+    if (!(session instanceof Session)) throw new Error('the pool made a client of its own');
     const interrupt = (): void => session.interrupt();
     signal.addEventListener('abort', interrupt);
     try {
