@@ -1,4 +1,5 @@
-import { isBlank, recordsOf, refusalAt, type CsvRecord } from './records.js';
+import { isBlank, recordsOf, type CsvRecord } from './records.js';
+import { refusalAt } from './refusal.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_RECORDS = 100;

@@ -1,5 +1,5 @@
 import { narrowInteger, preview } from '@greenroom/workflow';
-import { refusalAt } from './records.js';
+import { refusalAt } from './refusal.js';
 
 export type DecimalMark = '.' | ',';
 

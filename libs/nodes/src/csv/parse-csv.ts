@@ -2,7 +2,8 @@ import { NodeError } from '@greenroom/engine';
 import { LIMITS, MIB, sizeOf, type JsonObject } from '@greenroom/workflow';
 import { layoutOf } from './layout.js';
 import { numberIn, type DecimalMark } from './numbers.js';
-import { isBlank, recordsOf, refusalAt, type CsvRecord } from './records.js';
+import { isBlank, recordsOf, type CsvRecord } from './records.js';
+import { refusalAt } from './refusal.js';
 
 const TOTAL = /^\s*(grand )?(totals?|sum):?\s*$/i;
 

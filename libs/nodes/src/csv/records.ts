@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { NodeError } from '@greenroom/engine';
 import { CsvError, parse } from 'csv-parse';
+import { refusalAt } from './refusal.js';
 
 const CHUNK_BYTES = 32 * 1024;
 
@@ -8,10 +8,6 @@ export interface CsvRecord {
   /** Where it starts, counted from 1. */
   readonly line: number;
   readonly cells: readonly string[];
-}
-
-export function refusalAt(line: number, cause: string): NodeError {
-  return new NodeError(`line ${line} ${cause}`, { permanent: true });
 }
 
 export function isBlank(cell: string): boolean {

@@ -1,0 +1,5 @@
+import { NodeError } from '@greenroom/engine';
+
+export function refusalAt(line: number, cause: string): NodeError {
+  return new NodeError(`line ${line} ${cause}`, { permanent: true });
+}
