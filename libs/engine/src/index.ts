@@ -4,6 +4,7 @@ export * from './machine/program.js';
 export { detailOf, resultOf } from './machine/report.js';
 export { nodeNameOf, type Command, type RunState } from './machine/state.js';
 export * from './machine/triggers.js';
+export * from './partial/slice.js';
 export * from './records/execution.js';
 export * from './records/script.js';
 export * from './records/trace.js';

@@ -11,7 +11,7 @@ import { Packer } from './values/packer.js';
 import type { Runnable } from './workflows.js';
 
 /** The part of a job that the scheduler keeps packed. */
-export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script' | 'caller' | 'handlesFailure'>;
+export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script' | 'caller' | 'handlesFailure' | 'pins' | 'given'>;
 
 export interface RunRequest extends StoredJob {
   /** A uuid. Starting a run with one id twice starts it once. */
@@ -41,7 +41,7 @@ export class RunStarter {
 
   /** Resolves with the execution's id once it is committed, and so sure to end. */
   async start(request: RunRequest): Promise<string> {
-    const { id = randomUUID(), runnable, trigger, testInput, script, caller, handlesFailure } = request;
+    const { id = randomUUID(), runnable, trigger, testInput, script, caller, handlesFailure, pins, given } = request;
     const input = recordedInput(catalog, runnable.program, trigger.id, request.input);
     const unfit = unfitValue(input);
     if (unfit) throw new Refusal('too-large', `the trigger's output ${unfit}`);
@@ -50,7 +50,7 @@ export class RunStarter {
     const submission = submissionOf(
       id,
       request,
-      packer.pack({ input, testInput, script, caller, handlesFailure } satisfies StoredJob),
+      packer.pack({ input, testInput, script, caller, handlesFailure, pins, given } satisfies StoredJob),
     );
     const attempt = async (): Promise<scheduler.SubmitResult> => {
       await packer.upload();

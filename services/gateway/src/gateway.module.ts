@@ -13,16 +13,28 @@ import { FilesController } from './files/files.controller.js';
 import { LogsController } from './history/logs.controller.js';
 import { StatisticsController } from './history/statistics.controller.js';
 import { ProblemFilter } from './http/problem.js';
+import { MutationModule } from './mutation/mutation.module.js';
 import { PeopleModule } from './people/people.module.js';
-import { TestCasesController } from './testing/test-cases.controller.js';
-import { TestRunsController } from './testing/test-runs.controller.js';
-import { TestRuns } from './testing/test-runs.service.js';
+import { RegressionModule } from './regression/regression.module.js';
+import { TestingModule } from './testing/testing.module.js';
+import { TrialsModule } from './trials/trials.module.js';
 import { TriggersModule } from './triggers/triggers.module.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
 
 @Module({
-  imports: [DiscoveryModule, RunsModule, AccessModule, ConnectionsModule, PeopleModule, TriggersModule],
+  imports: [
+    DiscoveryModule,
+    RunsModule,
+    AccessModule,
+    ConnectionsModule,
+    PeopleModule,
+    TriggersModule,
+    TrialsModule,
+    TestingModule,
+    RegressionModule,
+    MutationModule,
+  ],
   controllers: [
     WorkflowsController,
     StartController,
@@ -32,11 +44,9 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     LogsController,
     StatisticsController,
     ControlController,
-    TestCasesController,
-    TestRunsController,
     BundlesController,
     FilesController,
   ],
-  providers: [Launcher, TestRuns, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [Launcher, { provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class GatewayModule {}

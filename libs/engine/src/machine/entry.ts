@@ -27,6 +27,9 @@ export interface Evidence {
   logs?: { level: LogLevel; message: string }[];
   files?: FileInfo[];
   mocked?: true;
+  /** Of a mocked attempt: all of its config, rendered. */
+  request?: JsonObject;
+  pinned?: true;
   /** A sealed test refused the call. */
   notMocked?: true;
   /** The answer came from the test case. */

@@ -1,4 +1,4 @@
-import type { Json } from '@greenroom/workflow';
+import type { Json, JsonObject } from '@greenroom/workflow';
 import type { RunEvent } from './entry.js';
 import { advance, checkLoop, closeIteration, openLoop } from './loops.js';
 import type { Program } from './program.js';
@@ -17,8 +17,14 @@ import {
   suspend,
 } from './tasks.js';
 
-export function createRun(program: Program, identity: RunState['identity']): RunState {
-  return { identity, root: createFrame({ program, region: program.root, prefix: '' }), live: new Map(), ended: false };
+export function createRun(program: Program, identity: RunState['identity'], given: JsonObject = {}): RunState {
+  return {
+    identity,
+    given,
+    root: createFrame({ program, region: program.root, prefix: '' }),
+    live: new Map(),
+    ended: false,
+  };
 }
 
 /**

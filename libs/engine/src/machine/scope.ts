@@ -1,11 +1,12 @@
-import { objectOf, own, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
+import { objectOf, own, SCOPE_NAMES, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
 import { deliverers, startOf } from './edges.js';
 import { bodyOutputs, summaryOf } from './loops.js';
 import { outerFrame, workflowFrame, type Frame, type RunState, type Task } from './state.js';
 
 /** What a task can read: the outputs of its ancestors, never those of a sibling branch. */
-export function scopeFor({ identity }: RunState, task: Task): Scope {
+export function scopeFor(run: RunState, task: Task): Scope {
   const { frame, step } = task;
+  const given = workflowFrame(frame) === run.root ? run.given : {};
   let data: [Json | undefined] | undefined;
   const scope: Scope = {
     get(name) {
@@ -13,17 +14,23 @@ export function scopeFor({ identity }: RunState, task: Task): Scope {
         case 'data':
           return (data ??= [dataOf(task)])[0];
         case 'trigger':
-          return workflowFrame(frame).trigger?.output;
+          return Object.hasOwn(given, name) ? given[name] : workflowFrame(frame).trigger?.output;
         case 'item':
         case 'index':
-          return frame.iteration?.[name];
+          return frame.iteration ? frame.iteration[name] : given[name];
         case 'run':
-          return identity;
+          return run.given.run ?? run.identity;
         default:
-          return frame.program.graph.isUpstream(name, step.id) ? outputIn(frame, name) : undefined;
+          return frame.program.graph.isUpstream(name, step.id) ? outputIn(frame, name) : own(given, name);
       }
     },
-    context: () => objectOf(frame.program.graph.order.map((id) => [id, scope.get(id)])),
+    context: () =>
+      objectOf(
+        [...Object.keys(given).filter((name) => !SCOPE_NAMES.has(name)), ...frame.program.graph.order].map((id) => [
+          id,
+          scope.get(id),
+        ]),
+      ),
   };
   return step.role === 'loop-start' && step.node.config?.while !== undefined ? whileScope(task, scope) : scope;
 }

@@ -1,4 +1,4 @@
-import type { Json } from '@greenroom/workflow';
+import type { Json, JsonObject } from '@greenroom/workflow';
 import type { RunKind, SkipReason } from '../records/execution.js';
 import type { Question, StopReason } from './entry.js';
 import type { Program, Region, Step } from './program.js';
@@ -6,6 +6,8 @@ import type { Troubles } from './troubles.js';
 
 export interface RunState {
   readonly identity: { id: string; kind: RunKind };
+  /** What names stand for where the run has no value of its own: in a partial run, or a recorded one. */
+  readonly given: JsonObject;
   readonly root: Frame;
   /** The tasks that have begun and not ended, by key. Only they can be named by an event. */
   readonly live: Map<string, Task>;

@@ -1,19 +1,44 @@
-import { isObject, json, forwardIssues, parseShape, recordOf, type Json } from '@greenroom/workflow';
+import {
+  isObject,
+  json,
+  jsonObject,
+  forwardIssues,
+  LIMITS,
+  parseShape,
+  recordOf,
+  type Json,
+} from '@greenroom/workflow';
 import { z } from 'zod';
+import { runKindSchema } from './execution.js';
 
-const mockForms = {
-  output: z.strictObject({ output: json }),
-  error: z.strictObject({ error: z.string() }),
-  response: z.strictObject({
+/** What any mock can say beside its reply. The runner plays the delay; the verdict checks the rest. */
+const anyMock = z.strictObject({
+  delayMs: z
+    .number()
+    .min(0)
+    .max(LIMITS.timerSeconds * 1_000)
+    .optional()
+    .describe('How long the call takes, in virtual time'),
+  input: jsonObject.optional().describe("Keys of the node's rendered config that the call must have"),
+  calls: z.int().min(0).optional().describe('How many calls this mock must get'),
+});
+
+export const MOCK_FORMS = {
+  output: anyMock.extend({ output: json }),
+  error: anyMock.extend({ error: z.string(), permanent: z.boolean().optional().describe('It is not retried') }),
+  response: anyMock.extend({
     response: z.strictObject({
       status: z.int().min(200).max(599),
       headers: recordOf(z.union([z.string(), z.number()], { error: 'must be text' })).optional(),
       body: json.optional(),
     }),
   }),
+  timeout: anyMock
+    .omit({ delayMs: true })
+    .extend({ timeout: z.literal(true).describe("The call outlasts the node's time limit") }),
 };
 
-export type Mock = z.output<(typeof mockForms)[keyof typeof mockForms]>;
+export type Mock = z.output<(typeof MOCK_FORMS)[keyof typeof MOCK_FORMS]>;
 
 // Choosing the form by its key names the field that is wrong, which a union cannot.
 const mocksSchema = json.superRefine((value, context) => {
@@ -21,9 +46,9 @@ const mocksSchema = json.superRefine((value, context) => {
   if (list.length === 0) context.addIssue({ code: 'custom', message: 'must not be empty' });
   list.forEach((mock, index) => {
     const path = Array.isArray(value) ? [index] : [];
-    const [, form] = Object.entries(mockForms).find(([key]) => isObject(mock) && key in mock) ?? [];
+    const [, form] = Object.entries(MOCK_FORMS).find(([key]) => isObject(mock) && key in mock) ?? [];
     if (form) forwardIssues(parseShape<Mock>(form, mock), context, path);
-    else context.addIssue({ code: 'custom', path, message: 'must be {output}, {error} or {response}' });
+    else context.addIssue({ code: 'custom', path, message: 'must be {output}, {error}, {response} or {timeout}' });
   });
 }) as unknown as z.ZodType<Mock | Mock[], Mock | Mock[]>;
 
@@ -31,7 +56,7 @@ const mocksSchema = json.superRefine((value, context) => {
 export const scriptSchema = z.strictObject({
   mocks: recordOf(mocksSchema)
     .optional()
-    .describe('By node id: {output}, {error} or {response}, or a list used one per call'),
+    .describe('By node id: {output}, {error}, {response} or {timeout}, or a list used one per call'),
   live: z
     .union([z.boolean(), z.array(z.string())], { error: 'must be true, false or a list of node ids' })
     .optional()
@@ -48,6 +73,10 @@ export const scriptSchema = z.strictObject({
     .union([z.number(), z.string()], { error: 'must be a number or text' })
     .optional()
     .describe('Fixes Math.random'),
+  run: z
+    .strictObject({ id: z.string(), kind: runKindSchema })
+    .optional()
+    .describe('What `run` stands for in templates and paths'),
   timeoutSeconds: z.number().positive().max(86_400).optional().describe('Real time; 90 by default'),
 });
 

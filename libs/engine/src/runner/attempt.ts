@@ -22,6 +22,8 @@ export class Attempt {
   readonly timers: Timer[] = [];
   evidence: Evidence = {};
   dropped = false;
+  /** It began by waiting for the clock. */
+  isAsleep = false;
   /** Its effect may have happened, whatever comes of the attempt. */
   inDoubt = false;
   private controller: AbortController | undefined;

@@ -7,7 +7,7 @@ import { NodeError, type Outcome, type Reply } from './node-definition.js';
 import { completion, eventFor, failure, timeLimitOf } from './outcomes.js';
 import { definitionOf, outputForAnswer, perform, type Stage } from './perform.js';
 
-export interface CrewStage extends Stage {
+export interface CrewStage extends Omit<Stage, 'sleep'> {
   /** Queues work for the runner's loop. */
   post(work: () => void): void;
   /** `urgent` events are committed at once; the others ride along. */
@@ -21,7 +21,11 @@ export class Crew {
   private readonly working = new Set<Attempt>();
   private held: Attempt[] | undefined;
 
-  constructor(private readonly stage: CrewStage) {}
+  private readonly stage: CrewStage & Stage;
+
+  constructor(stage: CrewStage) {
+    this.stage = { ...stage, sleep: (attempt, ms) => this.sleep(attempt, ms) };
+  }
 
   /** Whether a node is at work, as opposed to waiting. */
   get isBusy(): boolean {
@@ -93,7 +97,7 @@ export class Crew {
     }
     if (!('then' in result)) return this.finish(attempt, result);
 
-    this.working.add(attempt);
+    if (!attempt.isAsleep) this.working.add(attempt);
     result.then(
       (outcome) => this.later(attempt, () => this.finish(attempt, outcome)),
       (error: unknown) => this.later(attempt, () => this.fail(attempt, error)),
@@ -102,6 +106,18 @@ export class Crew {
     if (seconds !== undefined && !definitionOf(attempt.task, this.stage.catalog).timesItself) {
       this.limit(attempt, this.stage.timers.now + seconds * 1_000);
     }
+  }
+
+  private sleep(attempt: Attempt, ms: number): Promise<void> {
+    const { timers } = this.stage;
+    attempt.isAsleep = true;
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        this.working.add(attempt);
+        resolve();
+      };
+      attempt.timers.push(timers.at(timers.now + ms, wake));
+    });
   }
 
   private limit(attempt: Attempt, deadline: number): void {

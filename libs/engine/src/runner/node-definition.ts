@@ -14,6 +14,8 @@ export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
   readonly effect?: 'inside' | 'outside';
   /** It applies `timeoutSeconds` itself, because waiting for its turn is not part of an attempt. */
   readonly timesItself?: true;
+  /** The limit that it applies itself when the node sets none. A slow mock meets it too. */
+  readonly defaultTimeoutSeconds?: number;
   /** A test's `{response}` mock can stand in for its remote side, which is `io.http`. */
   readonly usesHttp?: true;
   /** The type of connection that its config's `connection` names. */

@@ -1,19 +1,19 @@
-import { unfitValue, type Json } from '@greenroom/workflow';
-import type { Question } from '../machine/entry.js';
+import { unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import type { Evidence, Question } from '../machine/entry.js';
 import { endingOf } from '../machine/report.js';
 import { dataOf, scopeFor } from '../machine/scope.js';
 import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
-import type { Mock } from '../records/script.js';
 import type { Tracer } from '../trace/tracer.js';
-import { Call, type Attempt, type CallSetting } from './attempt.js';
+import { Call, type Attempt } from './attempt.js';
 import { resolveNode } from './config.js';
 import type { Links } from './links.js';
 import { needOf, type Manifest } from './manifest.js';
 import { NodeError, type NodeCall, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
+import { andThen, playMock, type Result, type Understudy } from './play-mock.js';
 import type { Io } from './ports.js';
 import type { Repeats } from './repeats.js';
 import type { Secrets } from './secrets.js';
-import { responseOf, type StandIns } from './stand-ins.js';
+import type { StandIns } from './stand-ins.js';
 import type { Timers } from './timers.js';
 
 /** What performing a node needs from its runner. */
@@ -27,12 +27,11 @@ export interface Stage {
   readonly repeats: Repeats;
   readonly links: Links;
   readonly tracer: Tracer;
+  /** Resolves after that long on the run's clock. The attempt is not at work meanwhile, so virtual time can pass. */
+  sleep(attempt: Attempt, ms: number): Promise<void>;
   /** Resolves once the journal durably says that the attempt's effect is about to start. */
   announceEffect(attempt: Attempt, outside: boolean): Promise<void>;
 }
-
-type Result = Outcome | Promise<Outcome>;
-type Invoke = (changes?: Partial<CallSetting>) => Result;
 
 export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefinition {
   const definition = catalog.get(step.node.type);
@@ -52,8 +51,14 @@ export function perform(attempt: Attempt, stage: Stage): Result {
 
   stage.repeats.refuseSecondStart(task);
   const definition = definitionOf(task, stage.catalog);
+  const name = nodeNameOf(task.key);
+  const pin = standIns?.arePins ? standIns.nextMock(name) : undefined;
+  if (pin) attempt.evidence.pinned = true;
+  // A pin stands for the node whole, even while what the node refers to is missing.
+  if (pin && 'output' in pin && !definition.ports) return { output: pin.output };
+
   const resolved = resolveNode(task.step, definition, scopeFor(run, task), attempt.evidence);
-  const invoke: Invoke = (changes) => {
+  const invoke: Understudy['invoke'] = (changes) => {
     if (!definition.run) throw new Error(`${definition.type} cannot be run`);
     const setting = {
       runId: run.identity.id,
@@ -74,11 +79,10 @@ export function perform(attempt: Attempt, stage: Stage): Result {
     return secrets ? andThen(definition.run(call), (outcome) => masked(outcome, secrets, call)) : definition.run(call);
   };
 
-  const name = nodeNameOf(task.key);
-  const mock = standIns?.nextMock(name);
+  const mock = pin ?? standIns?.nextMock(name);
   if (mock) {
-    attempt.evidence.mocked = true;
-    return playMock(mock, definition, invoke, stage.io);
+    if (!pin) Object.assign(attempt.evidence, { mocked: true, request: requestOf(task, definition, attempt.evidence) });
+    return playMock(mock, { attempt, definition, io: stage.io, invoke, sleep: (ms) => stage.sleep(attempt, ms) });
   }
   if (definition.effect === 'outside' && standIns?.mayReachOutside(name) === false) {
     attempt.evidence.notMocked = true;
@@ -101,6 +105,12 @@ export function outputForAnswer(task: Task, answer: Json, catalog: NodeCatalog):
   return definitionOf(task, catalog).answered?.(answer, dataOf(task));
 }
 
+/** All of the config that the node would have run with. */
+function requestOf({ step }: Task, definition: NodeDefinition, { rendered }: Evidence): JsonObject {
+  const config = { ...step.node.config, ...rendered };
+  return definition.withoutCredentials?.(config) ?? config;
+}
+
 function masked(outcome: Outcome, secrets: Secrets, call: NodeCall): Outcome {
   // An output that is nested too deep to walk is about to be refused.
   if (secrets.isEmpty || !('output' in outcome) || outcome.output === undefined || unfitValue(outcome.output))
@@ -108,13 +118,6 @@ function masked(outcome: Outcome, secrets: Secrets, call: NodeCall): Outcome {
   const output = secrets.mask(outcome.output);
   if (output !== outcome.output) call.log('warn', 'a secret was masked in the output');
   return { ...outcome, output };
-}
-
-function playMock(mock: Mock, definition: NodeDefinition, invoke: Invoke, io: Io): Result {
-  if ('error' in mock) throw new NodeError(mock.error);
-  if ('response' in mock) return invoke({ io: { ...io, http: () => Promise.resolve(responseOf(mock.response)) } });
-  // A mock gives no port, so a branching node still chooses its own.
-  return definition.ports ? andThen(invoke(), (outcome) => ({ ...outcome, output: mock.output })) : mock;
 }
 
 /** What a test changes about an unmocked node: it answers the question, or makes the loop take one item at a time. */
@@ -135,8 +138,4 @@ async function playAnswer(
   const fault = await io.checkAnswer(question, answer);
   if (fault !== undefined) throw new NodeError(`the case's answer does not fit: ${fault}`, { permanent: true });
   return { output: outputForAnswer(attempt.task, answer, catalog) };
-}
-
-function andThen(result: Result, next: (outcome: Outcome) => Result): Result {
-  return 'then' in result ? result.then(next) : next(result);
 }

@@ -173,6 +173,22 @@ describe('in a test', () => {
     expect([run.status, calls]).toEqual([status, status === 'failed' ? 0 : 1]);
   });
 
+  test('a slow mock takes virtual time, and one past the limit times out and is retried', async () => {
+    const mocks = {
+      x: [{ timeout: true }, { output: 'late', delayMs: 60_000 }, { output: 'in time', delayMs: 59_000 }],
+    };
+    const run = await work(workflow([call('x', { timeoutSeconds: 60, retry: { attempts: 3, delayMs: 0 } })], 't>x'), {
+      script: { mocks },
+    });
+    expect(run.output).toBe('in time');
+    expect(run.spans.at(-1).metadata).toMatchObject({
+      failedAttempts: [{ message: 'timed out after 60 s' }, { message: 'timed out after 60 s' }],
+      virtualMs: 179_000,
+      mockCalls: [0, 1, 2],
+      request: { url: 'x' },
+    });
+  });
+
   test('the time running out says what the run was waiting for', async () => {
     const run = await work(workflow([node('q', 'ask')], 't>q'), { script: { timeoutSeconds: 0.02 }, parks: true });
     expect(run).toMatchObject({ status: 'cancelled', error: 'timed out after 0.02 s, waiting for an answer at q' });

@@ -1,4 +1,4 @@
-import type { Json } from '@greenroom/workflow';
+import type { Json, JsonObject } from '@greenroom/workflow';
 import type { Entry, RunEvent, StopReason, TraceCaller } from '../machine/entry.js';
 import { apply, createRun, effectsInFlight, outstanding } from '../machine/machine.js';
 import type { Program } from '../machine/program.js';
@@ -33,6 +33,10 @@ export interface Job {
   readonly handlesFailure?: boolean;
   /** Only a test run follows one. */
   readonly script?: Script;
+  /** Outputs that stand in for nodes, by id. Only a development run takes them. */
+  readonly pins?: JsonObject;
+  /** In a partial run: what the names that no node gives stand for. */
+  readonly given?: JsonObject;
 }
 
 export interface Ports {
@@ -86,11 +90,16 @@ export class Runner {
     private readonly past: Past = { entries: [], inbox: [], retrace: false },
   ) {
     const script = (this.script = job.kind === 'test' ? (job.script ?? {}) : undefined);
-    this.state = createRun(job.program, { id: job.id, kind: job.kind });
+    this.state = createRun(
+      job.program,
+      { id: job.id, kind: job.kind },
+      { ...job.given, ...(script?.run && { run: script.run }) },
+    );
     this.tracer = new Tracer(this.state);
     this.committer = new Committer(this.state, this.tracer, ports.journal, ({ inbox }) => this.deliver(inbox));
     this.timers = new Timers(script && (past.entries.at(-1)?.clock ?? parseInstant(script.now ?? '') ?? Date.now()));
-    this.standIns = script && new StandIns(script);
+    const pins = job.kind === 'development' ? job.pins : undefined;
+    this.standIns = script ? new StandIns(script) : pins && StandIns.pinning(pins);
     this.manifest = new Manifest(needsOf(job.program, ports.catalog, this.standIns));
     this.repeats = new Repeats(this.state, ports.catalog);
     this.crew = new Crew({

@@ -1,16 +1,24 @@
 import { createHash } from 'node:crypto';
-import { encode, own, type Json } from '@greenroom/workflow';
+import { own, type Json, type JsonObject } from '@greenroom/workflow';
 import type { Entry } from '../machine/entry.js';
 import { stepsIn } from '../machine/program.js';
 import { nodeNameOf, type Task } from '../machine/state.js';
 import type { Mock, Script } from '../records/script.js';
-import type { HttpResponse } from './ports.js';
 
-/** Plays a test case's mocks and answers, and keeps its seal. */
+/** Hands out a test case's mocks and answers, and keeps its seal. */
 export class StandIns {
   private readonly used = new Map<string, number>();
 
-  constructor(private readonly script: Script) {}
+  constructor(
+    private readonly script: Script,
+    readonly arePins = false,
+  ) {}
+
+  /** A pin is a mock of a node's output in a run that is otherwise real. */
+  static pinning(pins: JsonObject): StandIns {
+    const mocks = Object.fromEntries(Object.entries(pins).map(([name, output]) => [name, { output }]));
+    return new StandIns({ mocks, live: true }, true);
+  }
 
   /** Counts what an earlier worker used, so that lists carry on where it stopped. */
   recall(entry: Entry): void {
@@ -66,22 +74,6 @@ export class StandIns {
     this.used.set(counter, position + 1);
     return given[Math.min(position, given.length - 1)];
   }
-}
-
-/** What would have come over the wire. A string body is text unless the mock's headers say otherwise. */
-export function responseOf({
-  status,
-  headers = {},
-  body,
-}: Extract<Mock, { response: unknown }>['response']): HttpResponse {
-  const text = typeof body === 'string' || body === undefined ? (body ?? '') : encode(body);
-  const named = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)] as const);
-  const type = typeof body === 'string' ? 'text/plain; charset=utf-8' : 'application/json';
-  return {
-    status,
-    headers: { ...(body !== undefined && { 'content-type': type }), ...Object.fromEntries(named) },
-    body: new TextEncoder().encode(text),
-  };
 }
 
 function isWithin(name: string, parent: string): boolean {

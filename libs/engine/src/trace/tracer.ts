@@ -20,6 +20,10 @@ export class Tracer {
   private root: Span | undefined;
   private readonly open = new Map<string, Span>();
   private readonly effectStarts = new WeakMap<Span, string>();
+  private readonly mockCalls = new Map<string | null, number>();
+  /** In a test: the virtual time now, and when each span opened. */
+  private clock: number | undefined;
+  private readonly openedAt = new WeakMap<Span, number>();
   private readonly changed = new Set<Span>();
   private logs: LogLine[] = [];
   private readonly counts = { spans: 0, logs: 0, entries: 0, completions: 0 };
@@ -44,6 +48,7 @@ export class Tracer {
   /** Call after each entry is applied. */
   observe(entry: Entry, commands: readonly Command[]): void {
     this.counts.entries += 1;
+    this.clock = entry.clock;
     this.time = new Date(entry.at).toISOString();
     if (entry.type === 'run-started' && entry.caller) {
       this.traceId = entry.caller.traceId;
@@ -101,15 +106,23 @@ export class Tracer {
     }
   }
 
-  private note(span: Span, { inputs, rendered, logs, files, mocked, notMocked, answeredBy }: Evidence): void {
+  private note(span: Span, evidence: Evidence): void {
+    const { inputs, rendered, logs, files, request, pinned, notMocked, answeredBy } = evidence;
     const { metadata } = span;
     if (inputs) span.inputs = { ...(span.inputs as object), inputs };
     if (rendered) metadata.rendered = rendered;
     if (files) metadata.files = files;
-    if (mocked) metadata.mocked = true;
+    if (evidence.mocked) this.noteMock(span, request);
+    if (pinned) metadata.pinned = true;
     if (notMocked) metadata.notMocked = true;
     if (answeredBy !== undefined) metadata.answeredBy = answeredBy;
     for (const { level, message } of logs ?? []) this.log(level, 'log', message, span);
+  }
+
+  private noteMock({ node_id: name, metadata }: Span, request: Evidence['request']): void {
+    const call = this.mockCalls.get(name) ?? 0;
+    this.mockCalls.set(name, call + 1);
+    Object.assign(metadata, { mocked: true, request, mockCalls: [...(metadata.mockCalls ?? []), call] });
   }
 
   private follow(command: Command, root: Span): void {
@@ -210,7 +223,7 @@ export class Tracer {
   /** A resumed node gets a new span, so the id covers which entry opened it as well as the run and the task. */
   private create(key: string, fields: Pick<Span, 'span_type' | 'name'> & Partial<Span>): Span {
     const { id: executionId } = this.run.identity;
-    return {
+    const span: Span = {
       id: createHash('sha256').update(`${executionId} ${key} ${this.counts.entries}`).digest('hex').slice(0, 16),
       execution_id: executionId,
       trace_id: this.traceId,
@@ -227,10 +240,14 @@ export class Tracer {
       revision: 0,
       ...fields,
     };
+    if (this.clock !== undefined) this.openedAt.set(span, this.clock);
+    return span;
   }
 
   private change(span: Span, fields?: Partial<Span>): void {
     Object.assign(span, fields);
+    const virtualMs = span.end_time && this.clock !== undefined && this.clock - (this.openedAt.get(span) ?? this.clock);
+    if (virtualMs) span.metadata.virtualMs = virtualMs;
     span.revision = this.counts.entries;
     this.changed.add(span);
   }

@@ -25,6 +25,7 @@ export const sendEmail = defineNode({
   ].join('\n\n'),
   role: 'step',
   effect: 'outside',
+  defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   connectionType: 'smtp',
   config: z
     .strictObject({

@@ -34,6 +34,7 @@ export const httpRequest = defineNode({
   ].join('\n\n'),
   role: 'step',
   effect: 'outside',
+  defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   usesHttp: true,
   connectionType: 'http',
   config: z

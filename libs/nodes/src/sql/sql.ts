@@ -19,6 +19,7 @@ export const sql = defineNode({
   ].join('\n\n'),
   role: 'step',
   effect: 'outside',
+  defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   connectionType: 'postgres',
   config: z.strictObject({
     connection: connectionField('postgres'),

@@ -18,8 +18,8 @@ export async function prepareCase(
   program: Program,
   catalog: NodeCatalog,
 ): Promise<PreparedCase | { faults: Failure[] }> {
-  const { inputNodeId, inputData: input = {}, mocks, live, answers, now, seed, timeoutSeconds } = testCase;
-  const script = { mocks, live, answers, now, seed, timeoutSeconds };
+  const { inputNodeId, inputData: input = {}, mocks, live, answers, now, seed, run, timeoutSeconds } = testCase;
+  const script = { mocks, live, answers, now, seed, run, timeoutSeconds };
   const trigger = chooseTrigger(program, inputNodeId);
   const unfit = unfitValue(input);
   const faults = [

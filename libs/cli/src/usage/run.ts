@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import type { RunOptions } from '../commands/run.js';
+import { collect, CONNECTIONS_OPTION, onBackend, SERVER_OPTION, type Where } from './where.js';
+
+export function declareRun(program: Command): void {
+  program
+    .command('run')
+    .description('run a workflow once, and print its spans, logs and output')
+    .argument('<file>', 'a workflow file')
+    .option('--input <json>', "the trigger's output, or @FILE to read it from a JSON or YAML file", '{}')
+    .option('--file <key=path>', 'put a file in the input under that key; repeat it for more', collect)
+    .option('--trigger <id>', 'the trigger that fires, if there are several')
+    .option('--answer <node=json>', 'what to say at an approval or input; repeat it for more', collect)
+    .option('--files-dir <dir>', 'where written files go (default: a new folder in .greenroom/files)')
+    .option('--json', 'print the execution')
+    .addOption(CONNECTIONS_OPTION)
+    .option(...SERVER_OPTION)
+    .action(async (file: string, options: RunOptions & Where) => {
+      const { run } = await import('../commands/run.js');
+      await onBackend(options, (backend) => run(file, options, backend));
+    });
+}

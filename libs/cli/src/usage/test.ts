@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { TestOptions } from '../commands/test.js';
+import { collect, CONNECTIONS_OPTION, onBackend, SERVER_OPTION, type Where } from './where.js';
+
+export function declareTest(program: Command): void {
+  program
+    .command('test')
+    .description('run test files, and print their results and coverage')
+    .argument('[paths...]', 'test files, or folders to search for them', ['.'])
+    .option('--tag <tag>', 'run only the cases with this tag; repeat it to add others', collect)
+    .option('--sealed', 'let no node reach outside, whatever the cases say')
+    .option('--junit <file>', 'also write the results as JUnit XML')
+    .option('--json', 'print the report')
+    .addOption(CONNECTIONS_OPTION)
+    .option(...SERVER_OPTION)
+    .action(async (paths: string[], options: TestOptions & Where) => {
+      const { test } = await import('../commands/test.js');
+      await onBackend(options, (backend) => test(paths, options, backend));
+    });
+}

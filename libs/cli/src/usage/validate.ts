@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import type { ValidateOptions } from '../commands/validate.js';
+import { onBackend, SERVER_OPTION, type Where } from './where.js';
+
+export function declareValidate(program: Command): void {
+  program
+    .command('validate')
+    .description('find every problem in a workflow')
+    .argument('<file>', 'a workflow file')
+    .option('--json', 'print {valid, problems}')
+    .option(...SERVER_OPTION)
+    .action(async (file: string, options: ValidateOptions & Where) => {
+      const { validate } = await import('../commands/validate.js');
+      await onBackend(options, (backend) => validate(file, options, backend));
+    });
+}

@@ -1,0 +1,30 @@
+import { Option } from 'commander';
+import type { Backend } from '../backend/backend.js';
+import type { ExitStatus } from '../exit.js';
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const SERVER_OPTION = ['--server <url>', 'do it on that server, with the key in GREENROOM_API_KEY'] as const;
+export const CONNECTIONS_OPTION = new Option(
+  '--connections <file>',
+  'where connections come from (default: greenroom.connections.yaml beside the workflow)',
+).conflicts('server');
+export interface Where {
+  readonly connections?: string;
+  readonly server?: string;
+}
+
+export async function onBackend(
+  { server, connections }: Where,
+  command: (backend: Backend) => Promise<ExitStatus>,
+): Promise<void> {
+  const backend =
+    server === undefined
+      ? new (await import('../backend/offline-backend.js')).OfflineBackend(connections)
+      : new (await import('../server/server-backend.js')).ServerBackend(server);
+  try {
+    process.exitCode = await command(backend);
+  } finally {
+    await backend.close();
+  }
+}
