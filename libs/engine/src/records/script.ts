@@ -20,6 +20,8 @@ const anyMock = z.strictObject({
     .optional()
     .describe('How long the call takes, in virtual time'),
   input: jsonObject.optional().describe("Keys of the node's rendered config that the call must have"),
+  exactInput: z.boolean().optional().describe('The config may have no key that `input` lacks'),
+  ignoreFields: z.array(z.string()).optional().describe('Dot paths that `input` says nothing about'),
   calls: z.int().min(0).optional().describe('How many calls this mock must get'),
 });
 

@@ -13,6 +13,7 @@ import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure } from '../records/test-run.js';
 import { ASSERTION_NAMES } from '../verdict/assertions.js';
 import { compileGlob } from '../verdict/glob.js';
+import { mocksAt } from '../verdict/mocks.js';
 import { findStep } from './find-step.js';
 
 /** Names of nodes that the workflow lacks, and paths, patterns and schemas that cannot be read. */
@@ -39,6 +40,9 @@ export async function expectationFaults(testCase: TestCase, program: Program): P
     if (comparison.operator === 'matches') attempt([...location, 'value'], () => matcherOf(comparison.value));
   }
   ignoreFields.forEach((path, index) => attempt(['ignoreFields', index], () => IgnoredFields.parse([path])));
+  for (const { mock, location } of Object.entries(testCase.mocks ?? {}).flatMap((entry) => mocksAt(...entry))) {
+    attempt([...location, 'ignoreFields'], () => IgnoredFields.parse(mock.ignoreFields ?? []));
+  }
   expectedFiles?.files?.forEach(({ namePattern }, index) =>
     attempt(['expectedFiles', 'files', index, 'namePattern'], () => compileGlob(namePattern)),
   );

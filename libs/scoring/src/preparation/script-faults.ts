@@ -43,6 +43,12 @@ function mockFault(name: string, mocks: readonly Mock[], program: Program, catal
   if (role === 'loop-start' && mocks.some((mock) => 'output' in mock)) {
     return 'a loop-start has no output of its own; mock the node that gives its items, or its loop-end';
   }
+  if (mocks.some(({ input, exactInput, ignoreFields }) => !input && (exactInput || ignoreFields))) {
+    return 'exactInput and ignoreFields need an input to apply to';
+  }
+  if (mocks.slice(0, -1).some(({ calls = 1 }) => calls > 1)) {
+    return 'only the last mock of a list repeats, so no other can get more than one call';
+  }
   return undefined;
 }
 

@@ -5,6 +5,7 @@ import { failureAt, type Failure, type Verdict, type VerdictStatus } from '../re
 import { judgeAssertions } from './assertions.js';
 import { judgeError, judgeStatus, unmockedCalls } from './ending.js';
 import { judgeFiles } from './files.js';
+import { judgeMocks } from './mocks.js';
 import { judgeEquality, judgeSchema } from './output.js';
 import { judgeNodePath, judgeSkipped } from './route.js';
 
@@ -22,6 +23,7 @@ export async function scoreCase(
     ...(timedOut ? [failureAt(['timeoutSeconds'], execution.error ?? 'timed out')] : judgeStatus(testCase, execution)),
     ...faults,
     ...judgeError(testCase, execution),
+    ...judgeMocks(testCase, spans),
     ...assertions.failures,
     ...judgeEquality(testCase, execution.output),
     ...schema.failures,
