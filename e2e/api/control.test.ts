@@ -199,3 +199,43 @@ describe('slots', () => {
     expect((await called('/order', 3)).map(({ query }) => query.name)).toEqual(['holder', 'woken', 'new']);
   });
 });
+
+describe('building', () => {
+  const priced = (name) =>
+    workflow([call('h', `${receiver.url}/${name}`), set('total', { usd: '{{mul h.body.rate t.lbs}}' })], 't>h>total');
+
+  test('a pin stands in for its node in runs of the draft, and says so; a test and a production run take none', async () => {
+    const id = await api.deploy(priced('pinned'));
+    await api.put(`/workflows/${id}/pins/h`, { output: { body: { rate: 2 } } });
+    await api.put(`/workflows/${id}/pins/t`, { output: { lbs: 10 } });
+    const run = await api.run(id, { draft: true });
+    expect([run.output, (await api.spans(run.id))[2].metadata.pinned, receiver.callsTo('/pinned')]).toEqual([
+      { usd: 20 },
+      true,
+      [],
+    ]);
+
+    const testCase = await api.post(`/test-cases/by-process/${id}`, { name: 'real' });
+    await api.post(`/test-execution/${testCase.id}/run?wait=true`);
+    await api.run(id);
+    expect(receiver.callsTo('/pinned')).toHaveLength(2);
+
+    await api.delete(`/workflows/${id}/pins/h`);
+    expect(await api.get(`/workflows/${id}/pins`)).toEqual({ t: { lbs: 10 } });
+    expect((await api.send('PUT', `/workflows/${id}/pins/hh`, { output: 1 })).status).toBe(422);
+  });
+
+  test('one node runs alone with unsaved edits, on values that are given or come from a past run', async () => {
+    receiver.on('/alone', () => ({ body: { rate: 3 } }));
+    const id = await api.create(priced('alone'));
+    const past = await api.run(id, { triggerInputs: { lbs: 10 } });
+    const edited = priced('alone');
+    edited.nodes[2].config.fields.usd = '{{add h.body.rate t.lbs}}';
+
+    const path = `/workflows/${id}/nodes/total/run?wait=true`;
+    const alone = await api.post(path, { workflow: edited, executionId: past.id, values: { t: { lbs: 100 } } });
+    expect([alone.kind, alone.output, receiver.callsTo('/alone').length]).toEqual(['development', { usd: 103 }, 1]);
+    expect((await api.post(path, { mode: 'until', executionId: past.id })).output).toEqual({ usd: 30 });
+    expect(await refusal(alone.id, 'retry')).toBe(409);
+  });
+});

@@ -10,6 +10,7 @@ export * from './runs.module.js';
 export * from './statistics/periods.js';
 export * from './statistics/statistics.js';
 export * from './traces.js';
+export * from './trials.js';
 export * from './values/chunks.js';
 export { Packer } from './values/packer.js';
 export * from './values/unpacker.js';

@@ -6,9 +6,10 @@ import { Programs } from './programs.js';
 import { RunStarter } from './run-starter.js';
 import { RunWatcher } from './run-watcher.js';
 import { Traces } from './traces.js';
+import { Trials } from './trials.js';
 import { Workflows } from './workflows.js';
 
-const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces, Files, Connections];
+const providers = [Programs, Workflows, RunStarter, RunWatcher, Executions, Traces, Trials, Files, Connections];
 
 @Module({ providers, exports: providers })
 export class RunsModule {}

@@ -3,12 +3,20 @@ import { ConnectionUseController } from './connections/connection-use.controller
 import { ConnectionsController } from './connections/connections.controller.js';
 import { Vault } from './connections/vault.service.js';
 import { DraftsController } from './drafts/drafts.controller.js';
+import { PinsController } from './drafts/pins.controller.js';
 import { TriggerChanges } from './triggers/trigger-changes.service.js';
 import { TriggersController } from './triggers/triggers.controller.js';
 import { VersionsController } from './versions/versions.controller.js';
 
 @Module({
-  controllers: [DraftsController, VersionsController, TriggersController, ConnectionsController, ConnectionUseController],
+  controllers: [
+    DraftsController,
+    PinsController,
+    VersionsController,
+    TriggersController,
+    ConnectionsController,
+    ConnectionUseController,
+  ],
   providers: [TriggerChanges, Vault],
 })
 export class RegistryModule {}

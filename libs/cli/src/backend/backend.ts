@@ -1,4 +1,4 @@
-import type { FileInfo, LogLine, OpenQuestion, RunRecord, StoredFile } from '@greenroom/engine';
+import type { FileInfo, Job, LogLine, OpenQuestion, RunRecord, StoredFile } from '@greenroom/engine';
 import type { TestCase, TestRun } from '@greenroom/scoring';
 import type { Bundle, Json, Validation } from '@greenroom/workflow';
 
@@ -17,11 +17,7 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export interface RunStart {
-  readonly trigger: string;
-  /** The trigger's output. */
-  readonly input: Json;
-}
+export type RunStart = Pick<Job, 'trigger' | 'input' | 'pins' | 'given'>;
 
 /** Whoever stands by during a run. */
 export interface Attendant {

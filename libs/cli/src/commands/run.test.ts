@@ -92,3 +92,27 @@ test('an invalid workflow does not run', async () => {
   const { status, json } = await greenroom(project({ [W]: chain([{ id: 'a', type: 'nope' }]) }), 'run', W, '--json');
   expect([status, json()]).toMatchObject([1, { valid: false, problems: [{ code: 'unknown_type' }] }]);
 });
+
+describe('a part of the workflow', () => {
+  const folder = () =>
+    project({
+      [W]: chain([
+        { id: 'boom', type: 'fail', config: { message: 'ran' } },
+        { id: 'sum', type: 'set-fields', config: { fields: { n: '{{add boom.n data.n}}' } } },
+      ]),
+    });
+  const outputOf = async (...args) =>
+    JSON.parse((await greenroom(folder(), 'run', W, '--json', ...args)).stdout).output;
+
+  test('--node runs one node on what it is given, and --pin stands in for one', async () => {
+    expect(await outputOf('--node', 'sum', '--input', '{"n":1}', '--value', 'boom={"n":2}')).toEqual({ n: 3 });
+    expect(await outputOf('--pin', 'boom={"n":2}')).toEqual({ n: 4 });
+  });
+
+  test('a misspelt pin runs nothing', async () => {
+    expect(await greenroom(folder(), 'run', W, '--pin', 'bom=1')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"bom"'),
+    });
+  });
+});

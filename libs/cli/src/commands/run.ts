@@ -1,9 +1,8 @@
 import { dirname } from 'node:path';
-import { chooseTrigger, compile, type Execution, type LogLine } from '@greenroom/engine';
-import { catalog } from '@greenroom/nodes';
+import type { Execution, LogLine } from '@greenroom/engine';
 import { encode, MIB, sizeOf } from '@greenroom/workflow';
 import type { Backend } from '../backend/backend.js';
-import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { EXIT, type ExitStatus } from '../exit.js';
 import { WorkflowFiles } from '../files/workflow-files.js';
 import { interruptibly } from '../interruption.js';
 import { printJson } from '../output/json.js';
@@ -12,40 +11,35 @@ import { printSpanTree } from '../output/span-tree.js';
 import { stderr, stdout, type Terminal } from '../output/terminal.js';
 import { Answers } from '../running/answers.js';
 import { withFiles } from '../running/input-files.js';
-import { readValue } from '../running/read-value.js';
+import { planRun, type PlanOptions } from '../running/run-plan.js';
 import { WrittenFiles } from '../running/written-files.js';
 
-export interface RunOptions {
-  readonly input: string;
+export interface RunOptions extends PlanOptions {
   readonly file?: readonly string[];
-  readonly trigger?: string;
   readonly answer?: readonly string[];
   readonly filesDir?: string;
   readonly json?: boolean;
 }
 
 export async function run(path: string, options: RunOptions, backend: Backend): Promise<ExitStatus> {
-  const given = await readValue('--input', options.input);
   const workflow = await new WorkflowFiles().load(path);
-  const validation = await backend.validate(workflow.bundle);
+  const { validation, plan } = await planRun(workflow.bundle, options, backend);
   printProblems(stderr, workflow, validation.problems);
-  if (!validation.valid) {
+  if (!plan) {
     if (options.json) await printJson(validation);
     return EXIT.failure;
   }
 
-  const program = compile(workflow.bundle, catalog);
-  const trigger = chooseTrigger(program, options.trigger);
-  if ('fault' in trigger) throw new Unusable([`--trigger: ${trigger.fault}`]);
+  const { bundle, program, start } = plan;
   const answers = await Answers.parse(options.answer ?? [], program);
-  const input = await withFiles(given, options.file ?? [], backend);
+  const input = await withFiles(start.input, options.file ?? [], backend);
   const files = new WrittenFiles(options.filesDir);
   const notes = options.json ? stderr : stdout;
 
   const record = await interruptibly((signal) =>
     backend.run(
-      workflow.bundle,
-      { trigger: trigger.id, input },
+      bundle,
+      { ...start, input },
       {
         signal,
         onLog: (line) => printLog(notes, line),

@@ -56,6 +56,7 @@ function describe(span: Span): Part[] {
   const { type = '', port, attempts = 1 } = metadata;
   const notes = [type, duration(Date.parse(end ?? start) - Date.parse(start))];
   if (attempts > 1) notes.push(`${attempts} attempts`);
+  if (metadata.pinned) notes.push('pinned');
   return [
     MARKS[status],
     ` ${[iterationOf(span), name].filter(Boolean).join(' ')}`,

@@ -8,7 +8,7 @@ import type { PendingQuestion } from '../backend/backend.js';
 import { Unusable } from '../exit.js';
 import { SourceFile } from '../files/source-file.js';
 import { stderr } from '../output/terminal.js';
-import { readValue } from './read-value.js';
+import { readNamedValues, readValue } from './read-value.js';
 
 /** Answers a run's questions: from `--answer`, else from the person at the terminal, else by stopping the run. */
 export class Answers {
@@ -19,12 +19,10 @@ export class Answers {
   /** Reads `node=JSON` options. Those for one node are used in turn, and the last repeats. */
   static async parse(options: readonly string[], program: Program): Promise<Answers> {
     const given = new Map<string, Json[]>();
-    for (const option of options) {
-      const [, name, text = ''] = /^([^=]+)=(.*)$/s.exec(option) ?? [];
-      if (name === undefined) throw new Unusable([`--answer ${option}: write it as NODE=JSON`]);
+    for (const [name, value] of await readNamedValues('--answer', options)) {
       const fault = answerFault(name, program, catalog);
       if (fault !== undefined) throw new Unusable([`--answer ${name}: ${fault}`]);
-      given.set(name, [...(given.get(name) ?? []), await readValue(`--answer ${name}`, text)]);
+      given.set(name, [...(given.get(name) ?? []), value]);
     }
     return new Answers(given);
   }

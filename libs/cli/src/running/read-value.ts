@@ -9,3 +9,14 @@ export async function readValue(option: string, text: string): Promise<Json> {
   if (unfit) throw new Unusable([`${option} ${unfit}`]);
   return document;
 }
+
+/** Reads the values of a repeated option that is written `NAME=JSON` or `NAME=@FILE`. */
+export async function readNamedValues(option: string, texts: readonly string[] = []): Promise<[string, Json][]> {
+  const values: [string, Json][] = [];
+  for (const text of texts) {
+    const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (name === undefined) throw new Unusable([`${option} ${text}: write it as NODE=JSON`]);
+    values.push([name, await readValue(`${option} ${name}`, value)]);
+  }
+  return values;
+}

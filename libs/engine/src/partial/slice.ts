@@ -7,6 +7,8 @@ export interface Focus {
   readonly nodeId: string;
   /** For `alone` and `from`: `data`, `trigger`, `item`, `index`, and outputs by node id. */
   readonly values?: JsonObject;
+  /** The branch that each given node took, where that is known. */
+  readonly ports?: Readonly<Record<string, string | undefined>>;
 }
 
 /** A part of a workflow as a workflow of its own. `start` is absent if it begins at one of the original's triggers. */
@@ -101,7 +103,7 @@ function upTo(outline: Outline, nodeId: string): Workflow {
 }
 
 /** A trigger of its own gives `data`. A node outside the slice that leads into it is pinned, if its output is given. */
-function startingAt(outline: Outline, { mode, nodeId, values = {} }: Focus): Slice {
+function startingAt(outline: Outline, { mode, nodeId, values = {}, ports }: Focus): Slice {
   const { graph, loops } = outline;
   const loop = loops.find(({ start }) => start === nodeId);
   const around = innermostLoops(loops).get(nodeId);
@@ -115,7 +117,8 @@ function startingAt(outline: Outline, { mode, nodeId, values = {} }: Focus): Sli
   const hasData = own(values, 'data') !== undefined;
   const feeds = [...kept]
     .flatMap((id) => (id === nodeId && hasData ? [] : graph.edgesTo(id)))
-    .filter(({ from }) => !kept.has(from) && own(values, from) !== undefined);
+    .filter(({ from }) => !kept.has(from) && own(values, from) !== undefined)
+    .filter(({ from, port, to }) => to === nodeId || port === own(ports, from));
   const stubs = [...new Set(feeds.map(({ from }) => from))];
   const entered = feeds.some(({ to }) => to === nodeId) ? stubs : [nodeId, ...stubs];
 

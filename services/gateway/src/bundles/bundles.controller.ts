@@ -1,8 +1,8 @@
 import { executionSchema, type Execution } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
-import { Programs, triggerOf } from '@greenroom/runs';
+import { Programs, Trials, triggerOf } from '@greenroom/runs';
 import { testCaseSchema } from '@greenroom/scoring';
-import { decodeAs, encode, json, recordOf, validationSchema, type Validation } from '@greenroom/workflow';
+import { decodeAs, encode, json, jsonObject, recordOf, validationSchema, type Validation } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Launcher } from '../executions/launcher.service.js';
@@ -33,7 +33,15 @@ const run = route({
   summary: 'Start a development run of a workflow that is not stored',
   access: 'editor',
   query: waitQuery,
-  body: z.strictObject({ bundle, trigger: z.string().optional(), input: json.describe("The trigger's output") }),
+  body: z.strictObject({
+    bundle,
+    trigger: z.string().optional(),
+    input: json.describe("The trigger's output"),
+    pins: jsonObject.optional().describe('Outputs that stand in for nodes, by id'),
+    given: jsonObject
+      .optional()
+      .describe('Makes it a part of a workflow, and gives the values of what lies outside it'),
+  }),
   replies: { 200: executionSchema, 202: executionSchema },
 });
 const test = route({
@@ -52,6 +60,7 @@ export class BundlesController {
   constructor(
     private readonly peers: Peers,
     private readonly programs: Programs,
+    private readonly trials: Trials,
     private readonly launcher: Launcher,
     private readonly testRuns: TestRuns,
   ) {}
@@ -65,10 +74,11 @@ export class BundlesController {
 
   @Route(run)
   runBundle(@Checked() { body, query, caller, reply }: Call<typeof run>): Promise<Execution> {
-    const runnable = this.programs.fromBundle(body.bundle);
+    const { bundle, input, pins, given } = body;
+    const runnable = given ? this.trials.snapshotOfPart(bundle) : this.programs.fromBundle(bundle);
     const trigger = triggerOf(runnable, body.trigger);
     return this.launcher.launch(
-      { runnable, kind: 'development', trigger, input: body.input, testInput: true, startedBy: caller.name },
+      { runnable, kind: 'development', trigger, input, pins, given, testInput: true, startedBy: caller.name },
       query.wait,
       reply,
     );

@@ -1,6 +1,6 @@
 import { executionSchema, hasEnded, type Execution } from '@greenroom/engine';
 import { Refusal } from '@greenroom/platform';
-import { Executions, outputForInputs, triggerOf, Workflows, type Runnable } from '@greenroom/runs';
+import { Executions, Trials, Workflows, type Runnable } from '@greenroom/runs';
 import { deepEqual, encode, json } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
@@ -49,6 +49,7 @@ export class StartController {
   constructor(
     private readonly workflows: Workflows,
     private readonly executions: Executions,
+    private readonly trials: Trials,
     private readonly launcher: Launcher,
   ) {}
 
@@ -67,17 +68,12 @@ export class StartController {
         'testData is only for the draft, and this workflow is deployed: add "draft": true, or send triggerInputs',
       );
     }
-    const trigger = triggerOf(runnable, body.trigger);
-    const input = testInput ? testData : outputForInputs(trigger, triggerInputs);
     const key = headers['idempotency-key'];
     const idempotency =
       key === undefined ? undefined : { key: encode(['execute', caller.name, key]), fingerprint: encode(body) };
     const request = {
-      runnable,
+      ...(await this.trials.whole(runnable, body)),
       kind: kindOf(runnable),
-      trigger,
-      input,
-      testInput,
       startedBy: caller.name,
       idempotency,
     };
@@ -89,6 +85,8 @@ export class StartController {
     const { summary, job } = await this.executions.job(params.id);
     if (!hasEnded(summary.status)) throw new Refusal('conflict', 'the run has not ended; cancel it first');
     if (summary.kind === 'test') throw new Refusal('conflict', 'a test run cannot be retried; run its case again');
+    if (job.given)
+      throw new Refusal('conflict', 'the run was of a part of the workflow; run that part again with its executionId');
     if (summary.workflowId === null)
       throw new Refusal('conflict', 'the run was of a file, which the server does not keep');
 
@@ -96,13 +94,9 @@ export class StartController {
       summary.workflowId,
       summary.kind === 'production' ? 'deployed' : 'draft',
     );
-    const request = {
-      ...job,
-      runnable,
-      kind: summary.kind,
-      trigger: triggerOf(runnable, summary.trigger),
-      startedBy: caller.name,
-    };
+    const start = await this.trials.whole(runnable, { trigger: summary.trigger, testData: job.input });
+    const { testInput, handlesFailure } = job;
+    const request = { ...start, testInput, handlesFailure, kind: summary.kind, startedBy: caller.name };
     return this.launcher.launch(request, query.wait, reply);
   }
 }

@@ -1,4 +1,7 @@
+import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { Launcher } from '../executions/launcher.service.js';
+import { TrialsController } from './trials.controller.js';
 
-@Module({})
+@Module({ imports: [RunsModule], controllers: [TrialsController], providers: [Launcher] })
 export class TrialsModule {}

@@ -14,6 +14,13 @@ export class Initial1798700000000 implements MigrationInterface {
       );
       create index on registry.workflows (name_json);
 
+      create table registry.pins (
+        workflow_id uuid references registry.workflows on delete cascade,
+        node_id text,
+        output_json text not null,
+        primary key (workflow_id, node_id)
+      );
+
       create table registry.versions (
         workflow_id uuid references registry.workflows on delete cascade,
         version int,
@@ -36,6 +43,6 @@ export class Initial1798700000000 implements MigrationInterface {
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('drop table registry.connections, registry.versions, registry.workflows');
+    await runner.query('drop table registry.connections, registry.pins, registry.versions, registry.workflows');
   }
 }

@@ -118,6 +118,35 @@ export interface SetWebhookSecretRequest {
 export interface SetWebhookSecretResponse {
 }
 
+export interface SetPinRequest {
+  workflowId: string;
+  nodeId: string;
+  /** Absent to remove the pin. */
+  outputJson?: string | undefined;
+}
+
+export interface SetPinResponse {
+}
+
+export interface GetPinsRequest {
+  workflowId: string;
+}
+
+export interface GetPinsResponse {
+  /** Outputs by node id. */
+  pinsJson: string;
+}
+
+export interface GetDraftBundleRequest {
+  workflowId: string;
+  /** Edits that are not saved, in place of the draft. */
+  documentJson?: string | undefined;
+}
+
+export interface GetDraftBundleResponse {
+  bundleJson: string;
+}
+
 export interface Lookup {
   workflowId: string;
   edition: Edition;
@@ -1250,6 +1279,304 @@ export const SetWebhookSecretResponse: MessageFns<SetWebhookSecretResponse> = {
   },
 };
 
+function createBaseSetPinRequest(): SetPinRequest {
+  return { workflowId: "", nodeId: "", outputJson: undefined };
+}
+
+export const SetPinRequest: MessageFns<SetPinRequest> = {
+  encode(message: SetPinRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.nodeId !== "") {
+      writer.uint32(18).string(message.nodeId);
+    }
+    if (message.outputJson !== undefined) {
+      writer.uint32(26).string(message.outputJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetPinRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetPinRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.outputJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSetPinResponse(): SetPinResponse {
+  return {};
+}
+
+export const SetPinResponse: MessageFns<SetPinResponse> = {
+  encode(_: SetPinResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SetPinResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSetPinResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetPinsRequest(): GetPinsRequest {
+  return { workflowId: "" };
+}
+
+export const GetPinsRequest: MessageFns<GetPinsRequest> = {
+  encode(message: GetPinsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetPinsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetPinsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetPinsResponse(): GetPinsResponse {
+  return { pinsJson: "" };
+}
+
+export const GetPinsResponse: MessageFns<GetPinsResponse> = {
+  encode(message: GetPinsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.pinsJson !== "") {
+      writer.uint32(10).string(message.pinsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetPinsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetPinsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.pinsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetDraftBundleRequest(): GetDraftBundleRequest {
+  return { workflowId: "", documentJson: undefined };
+}
+
+export const GetDraftBundleRequest: MessageFns<GetDraftBundleRequest> = {
+  encode(message: GetDraftBundleRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.documentJson !== undefined) {
+      writer.uint32(18).string(message.documentJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetDraftBundleRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetDraftBundleRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.documentJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetDraftBundleResponse(): GetDraftBundleResponse {
+  return { bundleJson: "" };
+}
+
+export const GetDraftBundleResponse: MessageFns<GetDraftBundleResponse> = {
+  encode(message: GetDraftBundleResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.bundleJson !== "") {
+      writer.uint32(10).string(message.bundleJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetDraftBundleResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetDraftBundleResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.bundleJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseLookup(): Lookup {
   return { workflowId: "", edition: 0, knownHash: undefined };
 }
@@ -2301,6 +2628,36 @@ export const RegistryServiceService = {
     responseSerialize: (value: ResolveResponse): Buffer => Buffer.from(ResolveResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): ResolveResponse => ResolveResponse.decode(value),
   },
+  setPin: {
+    path: "/greenroom.registry.v1.RegistryService/SetPin" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SetPinRequest): Buffer => Buffer.from(SetPinRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SetPinRequest => SetPinRequest.decode(value),
+    responseSerialize: (value: SetPinResponse): Buffer => Buffer.from(SetPinResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SetPinResponse => SetPinResponse.decode(value),
+  },
+  getPins: {
+    path: "/greenroom.registry.v1.RegistryService/GetPins" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetPinsRequest): Buffer => Buffer.from(GetPinsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetPinsRequest => GetPinsRequest.decode(value),
+    responseSerialize: (value: GetPinsResponse): Buffer => Buffer.from(GetPinsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetPinsResponse => GetPinsResponse.decode(value),
+  },
+  /** The draft with the drafts that it names, whether or not it is valid. */
+  getDraftBundle: {
+    path: "/greenroom.registry.v1.RegistryService/GetDraftBundle" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetDraftBundleRequest): Buffer =>
+      Buffer.from(GetDraftBundleRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetDraftBundleRequest => GetDraftBundleRequest.decode(value),
+    responseSerialize: (value: GetDraftBundleResponse): Buffer =>
+      Buffer.from(GetDraftBundleResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetDraftBundleResponse => GetDraftBundleResponse.decode(value),
+  },
   saveConnection: {
     path: "/greenroom.registry.v1.RegistryService/SaveConnection" as const,
     requestStream: false as const,
@@ -2384,6 +2741,10 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   setWebhookSecret: handleUnaryCall<SetWebhookSecretRequest, SetWebhookSecretResponse>;
   /** Gives what a run of each workflow would execute now. */
   resolve: handleUnaryCall<ResolveRequest, ResolveResponse>;
+  setPin: handleUnaryCall<SetPinRequest, SetPinResponse>;
+  getPins: handleUnaryCall<GetPinsRequest, GetPinsResponse>;
+  /** The draft with the drafts that it names, whether or not it is valid. */
+  getDraftBundle: handleUnaryCall<GetDraftBundleRequest, GetDraftBundleResponse>;
   saveConnection: handleUnaryCall<SaveConnectionRequest, SaveConnectionResponse>;
   getConnection: handleUnaryCall<GetConnectionRequest, GetConnectionResponse>;
   listConnections: handleUnaryCall<ListConnectionsRequest, ListConnectionsResponse>;

@@ -1,0 +1,67 @@
+import { isError, objectOf, own, validate, workflowSchema } from '@greenroom/workflow';
+import type { Bundle, Catalog, Json, JsonObject, Validation, Workflow } from '@greenroom/workflow';
+import { sliceOf, type Focus } from './slice.js';
+
+/** What to run for a part of a workflow. It goes on from one of the workflow's triggers unless it has a `start`. */
+export interface PartialRun {
+  readonly bundle: Bundle;
+  readonly start?: { readonly trigger: string; readonly input: Json };
+  readonly pins: JsonObject;
+  readonly given: JsonObject;
+}
+
+/** The node in focus really runs, whether or not it is pinned. The pins of nodes outside the part serve as their values. */
+export function planPartialRun(
+  bundle: Bundle,
+  focus: Focus,
+  pins: JsonObject,
+  catalog: Catalog,
+): PartialRun | { fault: string } | Validation {
+  const { data: workflow } = workflowSchema.safeParse(bundle[0].document);
+  if (!workflow) return validate(bundle, catalog);
+  const { [focus.nodeId]: ignored, ...others } = pins;
+  const slice = sliceOf(workflow, { ...focus, values: { ...others, ...focus.values } }, catalog);
+  if ('fault' in slice) return slice;
+
+  const part = withRoot(bundle, slice.workflow);
+  const validation = validatePart(part, catalog);
+  if (!validation.valid) return validation;
+  const inside = objectOf(slice.workflow.nodes.map(({ id }) => [id, own(others, id)]));
+  if (!slice.start) return { bundle: part, pins: inside, given: {} };
+  const { trigger, input, given } = slice.start;
+  return { bundle: part, start: { trigger, input }, pins: { ...inside, ...slice.start.pins }, given };
+}
+
+/** A part may refer to nodes outside it. If it is not given their values, the node fails and quotes the path. */
+export function validatePart(bundle: Bundle, catalog: Catalog): Validation {
+  const problems = validate(bundle, catalog).problems.filter(
+    ({ code }) => code !== 'unresolved_reference' && code !== 'dangling_branch',
+  );
+  return { valid: !problems.some(isError), problems };
+}
+
+/** Why the node cannot be pinned, if it cannot. */
+export function pinFault({ nodes }: Pick<Workflow, 'nodes'>, nodeId: string, catalog: Catalog): string | undefined {
+  const node = nodes.find(({ id }) => id === nodeId);
+  if (!node) return `the workflow has no node "${nodeId}"`;
+  return catalog.get(node.type)?.role === 'loop-start'
+    ? `${nodeId} has no output of its own; pin the node that gives its items, or its loop-end`
+    : undefined;
+}
+
+/** The pins that still fit a draft that may have been edited since they were set. */
+export function pinsFor(workflow: Workflow, pins: JsonObject, catalog: Catalog): JsonObject {
+  return objectOf(Object.entries(pins).filter(([id]) => pinFault(workflow, id, catalog) === undefined));
+}
+
+/** The original moves to the end, for a part that calls its own workflow by name. */
+function withRoot(bundle: Bundle, workflow: Workflow): Bundle {
+  const relinked = bundle.map(({ document, children }) => ({
+    document,
+    children: Object.fromEntries(
+      Object.entries(children).map(([name, link]) => [name, link === 0 ? bundle.length : link]),
+    ),
+  }));
+  const [original = bundle[0], ...rest] = relinked;
+  return [{ document: workflow as unknown as Json, children: original.children }, ...rest, original];
+}
