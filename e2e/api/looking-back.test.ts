@@ -392,15 +392,15 @@ describe('statistics', () => {
       await run(workflowId);
       await filed();
       subscription.unsubscribe();
-      const { since, ...before } = await stats(workflowId);
-      expect(before.nodes).toContainEqual(expect.objectContaining({ nodeId: 'h', runs: 3 }));
+      const { total, nodes: totals } = await stats(workflowId);
+      expect(totals).toContainEqual(expect.objectContaining({ nodeId: 'h', runs: 3 }));
       expect(published).not.toEqual([]);
 
       for (const data of published) await nats.jetstream().publish(`${prefix}.spans`, data);
       const { streams } = await nats.jetstreamManager();
       await eventually(async () => (await streams.info(`${prefix}_spans`)).state.messages === 0);
       await filed();
-      expect(await stats(workflowId)).toMatchObject(before);
+      expect(await stats(workflowId)).toMatchObject({ total, nodes: totals });
     });
   });
 });

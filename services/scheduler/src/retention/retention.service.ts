@@ -1,4 +1,4 @@
-import { CONFIG, Database, Lifetime, Peers } from '@greenroom/platform';
+import { CONFIG, Database, Lifetime, Peers, persist } from '@greenroom/platform';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { SchedulerConfig } from '../scheduler.config.js';
 import { condemn, deleteRuns, findExpired, type ExpiredRun } from './expired-runs.js';
@@ -26,7 +26,9 @@ export class Retention implements OnApplicationBootstrap {
     const ageMs = this.config.GREENROOM_RETENTION_DAYS * DAY_MS;
     this.lifetime.every('deleting old runs', Math.min(Math.max(ageMs / 2, 500), 60_000), async () => {
       const before = new Date(Date.now() - ageMs);
-      await this.repeat(() => this.peers.tests.deleteOldBatches({ endedBefore: before.getTime() }));
+      // The test service may start after the scheduler.
+      const request = { endedBefore: before.getTime() };
+      await this.repeat(() => persist(() => this.peers.tests.deleteOldBatches(request), this.lifetime.signal));
       await this.deleteExpired(before);
       // However short the retention, an upload has a day to find its run.
       await this.deleteStrays(new Date(Date.now() - Math.max(ageMs, DAY_MS)));
