@@ -50,7 +50,7 @@ export class RemoteJournal implements Journal {
       epoch,
       number: this.number,
       entriesPacked: packEntries(this.packer, entries),
-      advances: entries.some(({ type }) => type !== 'effect-started'),
+      advances: entries.some(({ type }) => type !== 'effect-started' && type !== 'run-recovered'),
       startedAt: entries[0]?.at,
       done: progress.done,
       questions: [...questions].map(([task, question]) => ({ task, ...(question && this.questionOf(question)) })),
