@@ -4,6 +4,7 @@ import { ConnectionsController } from './connections/connections.controller.js';
 import { Vault } from './connections/vault.service.js';
 import { DraftsController } from './drafts/drafts.controller.js';
 import { PinsController } from './drafts/pins.controller.js';
+import { TestNodesController } from './drafts/test-nodes.controller.js';
 import { TriggerChanges } from './triggers/trigger-changes.service.js';
 import { TriggersController } from './triggers/triggers.controller.js';
 import { VersionsController } from './versions/versions.controller.js';
@@ -11,7 +12,7 @@ import { VersionsController } from './versions/versions.controller.js';
 @Module({
   controllers: [
     DraftsController,
-    PinsController,
+    PinsController, TestNodesController,
     VersionsController,
     TriggersController,
     ConnectionsController,

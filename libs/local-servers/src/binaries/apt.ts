@@ -59,7 +59,7 @@ async function packagesFor(program: Program, tool: Tool): Promise<string[]> {
   if (!name) throw new LocalServerError('no package offers it');
   const plan = await tool('apt-get', 'install', '--simulate', '--no-install-recommends', name);
   const libraries = plan.match(/(?<=^Inst )lib\S+/gm) ?? [];
-  return [name, ...libraries.filter((library) => !UNWANTED_LIBRARY.test(library))];
+  return [name, ...(program.aptExtras ?? []), ...libraries.filter((library) => !UNWANTED_LIBRARY.test(library))];
 }
 
 async function privateListsConfig(scratch: string): Promise<string> {

@@ -8,12 +8,13 @@ import { onPath } from './search.js';
 /** Makes an environment that holds the program, from conda-forge alone. */
 export function conda(program: Program, { env, signal }: Context): Source | undefined {
   const manager = ['micromamba', 'mamba', 'conda'].map((name) => onPath(name, env)).find(Boolean);
-  if (!manager) return undefined;
+  const { condaSpec } = program;
+  if (!manager || !condaSpec) return undefined;
   return {
     name: basename(manager),
     async fetch(root, scratch) {
       const channel = ['--override-channels', '--channel', 'conda-forge'];
-      await run(manager, ['create', '--yes', '--prefix', root, ...channel, program.condaSpec], {
+      await run(manager, ['create', '--yes', '--prefix', root, ...channel, condaSpec], {
         // Its files would otherwise be links into the user's own package cache, and share their permissions.
         env: { ...env, CONDA_PKGS_DIRS: scratch },
         signal,

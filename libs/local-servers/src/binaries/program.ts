@@ -5,6 +5,10 @@ export interface Program {
   command: string;
   /** Executables that must lie beside it. */
   companions: string[];
+  /** Other files that it must come with, relative to its folder. */
+  parts?: string[];
+  /** Where its packages put libraries of its own, relative to the root. */
+  libraries?: string[];
   /** Reads the release, as `[major, minor]`, from what `--version` prints. */
   versionPattern: RegExp;
   oldest: [major: number, minor: number];
@@ -14,7 +18,10 @@ export interface Program {
   homes: string[];
   /** Matches the names of its Debian packages. */
   aptPattern: string;
-  condaSpec: string;
+  /** Debian packages that it needs besides, and that are not libraries. */
+  aptExtras?: string[];
+  /** Absent if conda-forge has no package. */
+  condaSpec?: string;
   /** How a person provides it. */
   advice: string;
 }
@@ -67,4 +74,20 @@ export const natsProgram: Program = {
   advice:
     'Install nats-server 2.9 or later (`apt install nats-server`, `brew install nats-server`, or a release from ' +
     'https://nats.io/download on PATH), or set NATS_URL to a server that is running with JetStream.',
+};
+
+export const DOVECOT_IMAP = '../lib/dovecot/imap';
+
+export const dovecotProgram: Program = {
+  title: 'Dovecot',
+  command: 'dovecot',
+  companions: [],
+  parts: [DOVECOT_IMAP],
+  libraries: ['usr/lib/dovecot'],
+  versionPattern: /^(\d+)\.(\d+)/,
+  oldest: [2, 3],
+  homes: [],
+  aptPattern: '^dovecot-imapd$',
+  aptExtras: ['dovecot-core'],
+  advice: 'The tests of the email trigger need it, as Debian lays it out (`apt install dovecot-imapd`).',
 };

@@ -32,7 +32,9 @@ export function installedCandidates(program: Program, env: NodeJS.ProcessEnv): C
 
 /** Copies in a folder that packages were unpacked into. */
 export function unpackedCandidates(program: Program, root: string): Candidate[] {
-  const libraries = ['lib/*-linux-*', 'usr/lib/*-linux-*'].flatMap((pattern) => expand(root, pattern));
+  const libraries = ['lib/*-linux-*', 'usr/lib/*-linux-*', ...(program.libraries ?? [])].flatMap((pattern) =>
+    expand(root, pattern),
+  );
   return candidatesIn(homesUnder(root, program), program, libraries);
 }
 
@@ -43,7 +45,7 @@ const expand = (root: string, pattern: string): string[] =>
   globSync(pattern, { cwd: root, absolute: true }).sort(newestFirst);
 
 function candidatesIn(folders: string[], program: Program, libraries: string[]): Candidate[] {
-  const needed = [program.command, ...program.companions];
+  const needed = [program.command, ...program.companions, ...(program.parts ?? [])];
   const complete = folders.filter((folder) => needed.every((name) => existsSync(join(folder, name))));
   return [...new Set(complete)].map((folder) => ({ folder, libraries }));
 }

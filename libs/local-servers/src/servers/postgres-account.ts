@@ -20,7 +20,7 @@ export async function handOver(folder: string, account: Account | undefined): Pr
   if (account) await run('chown', ['-R', `${account.uid}:${account.gid}`, folder]);
 }
 
-async function unprivilegedAccount(): Promise<Account> {
+export async function unprivilegedAccount(): Promise<Account> {
   for (const user of ['postgres', 'nobody']) {
     const ids = /uid=(\d+).*? gid=(\d+)/.exec(await run('id', [user]).catch(() => ''));
     if (ids) return { uid: Number(ids[1]), gid: Number(ids[2]) };

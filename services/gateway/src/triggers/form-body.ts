@@ -20,6 +20,12 @@ export function isFormType(contentType: string): boolean {
 
 /** Reads either way of encoding a form. */
 export async function readFormBody(bytes: Buffer, contentType: string): Promise<FormBody> {
+  if (/^application\/x-www-form-urlencoded/i.test(contentType)) {
+    const text = bytes.toString();
+    if (text.split('&', MAX_FIELDS + 1).length > MAX_FIELDS) throw tooMany(MAX_FIELDS, 'fields');
+    // The constructor drops one leading question mark, which must not be the sender's.
+    return { entries: [...new URLSearchParams(`?${text}`)], files: [] };
+  }
   const parts = await partsOf(bytes, contentType).catch((error: unknown) => {
     throw error instanceof HttpProblem
       ? error
@@ -37,11 +43,10 @@ async function partsOf(bytes: Buffer, contentType: string): Promise<Part[]> {
   const { Busboy } = await import('@fastify/busboy');
   const parser = new Busboy({
     headers: { 'content-type': contentType },
-    limits: { fields: MAX_FIELDS, files: MAX_FILES, fieldSize: Infinity, fieldNameSize: Infinity },
+    limits: { fields: MAX_FIELDS, files: MAX_FILES, fieldSize: Infinity },
   });
   const parts: Promise<Part>[] = [];
   await new Promise((resolve, reject) => {
-    const refuse = (what: string) => () => reject(new HttpProblem(413, `the form has more than the limit of ${what}`));
     parser.on('field', (name: string | undefined, value) => parts.push(Promise.resolve([name ?? '', value])));
     parser.on('file', (field: string | undefined, stream, name: string | undefined, _encoding, mediaType) => {
       // A browser sends a part with no name and no bytes for a file that was not chosen.
@@ -52,9 +57,14 @@ async function partsOf(bytes: Buffer, contentType: string): Promise<Part[]> {
       part.catch(reject);
       parts.push(part);
     });
-    parser.on('fieldsLimit', refuse(`${MAX_FIELDS} fields`)).on('filesLimit', refuse(`${MAX_FILES} files`));
+    parser.on('fieldsLimit', () => reject(tooMany(MAX_FIELDS, 'fields')));
+    parser.on('filesLimit', () => reject(tooMany(MAX_FILES, 'files')));
     parser.on('error', reject).on('finish', () => resolve(undefined));
     parser.end(bytes);
   });
   return Promise.all(parts);
+}
+
+function tooMany(limit: number, things: string): HttpProblem {
+  return new HttpProblem(413, `the form has more than the limit of ${limit} ${things}`);
 }

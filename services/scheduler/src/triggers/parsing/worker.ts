@@ -7,5 +7,5 @@ const parsers = {
 
 export type Parsers = typeof parsers;
 
-const { kind, document } = workerData as { kind: keyof Parsers; document: never };
+const { kind, document } = workerData as { kind: keyof Parsers; document: string & Uint8Array };
 parentPort?.postMessage(await parsers[kind](document));

@@ -90,7 +90,7 @@ export class MailboxPoll {
   private async start(message: FetchMessageObject, item: string): Promise<void> {
     const { markRead, moveTo, maxSizeMb } = this.config;
     const { uid } = message;
-    const read = await readMessage(this.client, message, maxSizeMb, this.turn.signal);
+    const read = await readMessage(this.client, message, maxSizeMb, this.turn);
     if (!read) return;
     await this.turn.fire(item, read.output, read.files);
     // What could not be read stays as it is, for a person to see.

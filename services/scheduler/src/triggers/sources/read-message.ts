@@ -3,6 +3,7 @@ import { receivedFile, type ReceivedFile } from '@greenroom/nodes';
 import { MIB, unfitValue, type JsonObject } from '@greenroom/workflow';
 import type { FetchMessageObject, ImapFlow, MessageAddressObject } from 'imapflow';
 import { parseInThread } from '../parsing/thread.js';
+import type { Turn } from '../turn.js';
 
 export interface ReadMessage {
   readonly output: JsonObject;
@@ -11,6 +12,8 @@ export interface ReadMessage {
   readonly error?: string;
 }
 
+/** How many polls in a row must have failed before a message that the server refuses is given up. */
+const PATIENCE = 3;
 const MAX_HEADER_LENGTH = 10_000;
 const MAX_ADDRESSES = 500;
 
@@ -19,30 +22,41 @@ export async function readMessage(
   client: ImapFlow,
   message: FetchMessageObject,
   maxSizeMb: number,
-  signal: AbortSignal,
+  { signal, trigger }: Turn,
 ): Promise<ReadMessage | undefined> {
+  const unread = (error: string, references?: Buffer): ReadMessage => ({
+    output: { ...headersOf(message, references), error },
+    files: [],
+    error,
+  });
   const isTooLarge = (message.size ?? 0) > maxSizeMb * MIB;
-  const query = { headers: ['references'], source: !isTooLarge };
-  const fetched = (await client.fetchAll([message.uid], query, { uid: true })).find(({ headers }) => headers);
+  const replies = await client
+    .fetchAll([message.uid], { headers: ['references'], source: !isTooLarge }, { uid: true })
+    .catch((error: unknown) => {
+      // A server that is only busy refuses in the same way as one that has a damaged message.
+      const { responseStatus } = error as { responseStatus?: string };
+      if (responseStatus === 'NO' && trigger.failures >= PATIENCE) return [message];
+      throw error;
+    });
+  const own = replies.filter(({ uid }) => uid === message.uid);
+  const fetched = own.find(({ source, headers }) => source ?? headers) ?? own[0];
   if (!fetched) return undefined;
-
-  const bare = headersOf(message, fetched.headers?.toString());
-  const unread = (error: string): ReadMessage => ({ output: { ...bare, error }, files: [], error });
-  if (!fetched.source) return unread(`it is larger than the limit of ${maxSizeMb} MiB`);
+  if (isTooLarge) return unread(`it is larger than the limit of ${maxSizeMb} MiB`, fetched.headers);
+  if (!fetched.source) return unread('the server does not give it', fetched.headers);
   try {
     const { attachments, ...content } = await parseInThread('mail', fetched.source, signal);
     const files = await Promise.all(attachments.map(({ bytes, ...sent }) => receivedFile(bytes, sent)));
-    const output = { ...bare, ...content, attachments: files.map(({ info }) => info) };
+    const output = { ...headersOf(message, fetched.headers), ...content, attachments: files.map(({ info }) => info) };
     const unfit = unfitValue(output);
-    return unfit ? unread(`its text ${unfit}`) : { output, files };
+    return unfit ? unread(`its text ${unfit}`, fetched.headers) : { output, files };
   } catch (error) {
     signal.throwIfAborted();
-    return unread(messageOf(error));
+    return unread(messageOf(error), fetched.headers);
   }
 }
 
 /** The server has parsed these, so even a message that we cannot parse has them. */
-function headersOf({ envelope = {}, internalDate }: FetchMessageObject, references = ''): JsonObject {
+function headersOf({ envelope = {}, internalDate }: FetchMessageObject, references: Buffer | undefined): JsonObject {
   const { from = [], to = [], cc = [], replyTo = [], subject = '', messageId, inReplyTo } = envelope;
   const [sender = null] = addressesOf(from);
   return {
@@ -56,7 +70,7 @@ function headersOf({ envelope = {}, internalDate }: FetchMessageObject, referenc
     html: null,
     message_id: clipped(messageId) || null,
     // RFC 5322 3.6.4: References starts with the first message of the thread.
-    thread_id: (firstIdIn(references) ?? firstIdIn(inReplyTo) ?? clipped(messageId)) || null,
+    thread_id: (firstIdIn(references?.toString()) ?? firstIdIn(inReplyTo) ?? clipped(messageId)) || null,
     received_at: internalDate instanceof Date ? internalDate.toISOString() : null,
     attachments: [],
     error: null,
