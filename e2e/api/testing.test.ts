@@ -1,4 +1,6 @@
 import { eventually } from '@greenroom/local-servers/testing';
+import pg from 'pg';
+import { greenroom, project, start } from '../../libs/cli/test/project.js';
 import { call, node, set, workflow } from '../test/documents.js';
 import { startReceiver } from '../test/receiver.js';
 import { START_TIMEOUT_MS, startServer } from '../test/system.js';
@@ -148,5 +150,231 @@ describe('batches', () => {
     await eventually(async () =>
       expect(await api.get(`/test-runs/batch/${id}`)).toMatchObject({ status: 'completed', summary: { passed: 3 } }),
     );
+  });
+});
+
+describe('a batch in progress', () => {
+  const stuck = (path, ...cases) => suite(workflow([call('h', receiver.gate(path).url)], 't>h'), ...cases);
+
+  test('is followed as events, and a cancel stops the try at work and starts no other', async () => {
+    const sealed = { name: 'sealed', mocks: { h: { output: 1 } } };
+    const { processId } = await stuck('/cancel', sealed, { name: 'at work', repeat: 5 }, { name: 'queued' });
+    const { id } = await api.post('/test-runs/batch', { processId });
+    const response = await fetch(`${api.url}/api/v1/test-runs/batch/${id}/events`, {
+      headers: { authorization: `Bearer ${api.key}` },
+    });
+    let events = '';
+    const ended = response.body
+      .pipeThrough(new TextDecoderStream())
+      .pipeTo(new WritableStream({ write: (text) => void (events += text) }));
+    await eventually(() => expect(events).toMatch(/event: batch.progress\ndata: .*"total":3,"passed":1/));
+    await eventually(() => expect(receiver.callsTo('/cancel')).toHaveLength(1));
+
+    await api.post(`/test-runs/batch/${id}/cancel`);
+    await ended;
+    expect(events).toMatch(/event: batch.ended\ndata: .*"status":"cancelled".*\n\n$/);
+    expect((await api.get(`/test-runs/batch/${id}`)).testRuns).toMatchObject([
+      { status: 'passed' },
+      { status: 'error', tries: [{ message: expect.stringContaining('cancelled') }] },
+    ]);
+    expect(receiver.callsTo('/cancel')).toHaveLength(1);
+  });
+
+  test('ends a test run whose scoring throws as an error', async () => {
+    const gate = receiver.gate('/spoilt');
+    const { ids } = await suite(workflow([call('h', gate.url)], 't>h'), { name: 'spoilt' });
+    const { id } = await api.post(`/test-execution/${ids[0]}/run`);
+    await eventually(() => expect(receiver.callsTo('/spoilt')).toHaveLength(1));
+    const database = new pg.Client(system.env.DATABASE_URL);
+    await database.connect();
+    await database.query(`update tests.runs set case_json = '{"assertions": 1}' where id = $1`, [id]);
+    await database.end();
+    gate.open();
+    await eventually(async () =>
+      expect(await api.get(`/test-runs/${id}`)).toMatchObject({
+        status: 'error',
+        validationResults: { errors: [{ message: expect.stringContaining('could not be judged') }] },
+      }),
+    );
+  });
+});
+
+test('cases of schemas, ignored fields and files give test runs with every field, and who ran them', async () => {
+  const quoting = workflow(
+    [
+      node('pdf', 'write-pdf', { name: 'report-7.pdf', content: 'Quote' }),
+      set('quote', { total_price: 2250, steel_type: 'carbon', weight_lbs: 5000, output: 1, _metadata: {} }),
+    ],
+    't>pdf>quote',
+  );
+  const schema = (properties, required?) => ({ expectedOutputSchema: { type: 'object', properties, required } });
+  const { processId, ids } = await suite(
+    quoting,
+    {
+      name: 'carbon',
+      description: 'Prices a plain order',
+      inputNodeId: 't',
+      inputData: { sender: 'buyer@example.com', subject: 'Order', body: '5000 lbs', thread_id: 'thread_1' },
+      ...schema({ total_price: { type: 'number', minimum: 2000, maximum: 2500 } }, ['total_price', 'weight_lbs']),
+      ignoreFields: ['_metadata', 'estimated_delivery'],
+      tags: ['carbon', 'smoke'],
+    },
+    { name: 'smoke', tags: ['smoke'], inputData: { body: 'x' }, ...schema(undefined, ['output']) },
+    { name: 'zero', tags: ['boundary'], ...schema({ total_price: { type: 'number', enum: [0] } }) },
+    {
+      name: 'pdf',
+      tags: ['files'],
+      expectedFiles: { count: 1, files: [{ namePattern: 'report-*.pdf', minSize: 1024 }] },
+    },
+  );
+  const credentials = { email: 'tess@example.com', password: 'correct horse battery' };
+  const user = await api.post('/users', { ...credentials, name: 'Tess', role: 'editor' });
+  const { headers } = await api.as(null).send('POST', '/auth/sign-in', credentials);
+  const asUser = { cookie: headers['set-cookie'].split(';')[0], 'x-greenroom-csrf': '1' };
+
+  const body = { processId, testCaseIds: ids.slice(2), tags: ['smoke'] };
+  const { testRuns } = await api.as(null).post('/test-runs/batch?wait=true', body, asUser);
+  expect(testRuns.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed', 'passed']);
+  expect(testRuns[3].fileComparisonResults).toMatchObject({ valid: true, matches: [{ file: 'report-7.pdf' }] });
+  const { execution } = testRuns[2];
+  expect(await api.get(`/test-runs/?testCaseId=${ids[2]}&status=failed&page=1&pageSize=5`)).toMatchObject({
+    total: 1,
+    items: [
+      {
+        testCaseId: ids[2],
+        processId,
+        executionId: execution.id,
+        processExecutionId: execution.id,
+        startedAt: expect.any(String),
+        completedAt: expect.any(String),
+        durationSeconds: expect.any(Number),
+        validationResults: { valid: false, errors: [{ field: 'total_price', path: '$.total_price' }] },
+        actualOutput: { total_price: 2250 },
+        schemaErrors: [expect.stringContaining('got 2250')],
+        runByUserId: user.id,
+        runBy: user.email,
+      },
+    ],
+  });
+  expect((await api.get(`/test-runs?processId=${processId}&page=2&pageSize=3`)).items).toMatchObject([
+    { name: 'carbon' },
+  ]);
+  expect(await api.get(`/test-runs/stats?testCaseId=${ids[2]}`)).toMatchObject({ total: 1, failed: 1, passRate: 0 });
+});
+
+describe('test-case nodes', () => {
+  const withCase = (config) => ({ ...sizing(), nodes: [...sizing().nodes, node('tc', 'test-case', config)] });
+  const casesOf = async (id) => (await api.get(`/test-cases/by-process/${id}`)).items;
+  const testNodesOf = async (id) =>
+    (await api.get(`/workflows/${id}`)).nodes.filter(({ type }) => type === 'test-case');
+
+  test('saving the draft adds, changes and removes the case, which keeps its id and its last result', async () => {
+    const processId = await api.create(withCase(expecting(1, 'small')));
+    const { testRuns } = await batch({ processId });
+    expect(testRuns).toMatchObject([{ status: 'passed' }]);
+    const id = testRuns[0].testCaseId;
+
+    await api.put(`/workflows/${processId}`, withCase(expecting(1, 'big')));
+    expect(await api.get(`/test-cases/${id}`)).toMatchObject({
+      nodeId: 'tc',
+      name: '1 is big',
+      lastRun: { status: 'passed' },
+    });
+    await api.put(`/workflows/${processId}`, withCase(expecting(2, 'big')));
+    expect(await api.post(`/test-execution/${id}/run?wait=true`)).toMatchObject({ name: '2 is big', status: 'failed' });
+    expect(await casesOf(processId)).toMatchObject([{ id, lastRun: { status: 'failed' } }]);
+
+    await api.put(`/workflows/${processId}`, sizing());
+    expect((await api.send('POST', `/test-execution/${id}/run`)).status).toBe(404);
+    expect(await casesOf(processId)).toEqual([]);
+  });
+
+  test('editing or deleting the case does the same to the node', async () => {
+    const processId = await api.create(withCase(expecting(1, 'small')));
+    const [stored] = await casesOf(processId);
+    const path = `/test-cases/${stored.id}`;
+    await api.put(path, { ...stored, expectedOutput: undefined });
+    await api.send('PATCH', path, { tags: ['a'] });
+    expect((await api.send('PATCH', path, { dataset: { rows: [{}] } })).status).toBe(422);
+    expect(await testNodesOf(processId)).toEqual([
+      node('tc', 'test-case', { name: '1 is small', inputData: { n: 1 }, tags: ['a'] }),
+    ]);
+    await api.delete(path);
+    expect([await testNodesOf(processId), await casesOf(processId)]).toEqual([[], []]);
+  });
+
+  test('test-nodes makes or edits one node, loses no edit made at the same time, and enforces the path', async () => {
+    const processId = await api.create(sizing());
+    const save = (node_id, more) =>
+      api.send('POST', `/workflows/${processId}/test-nodes`, { node_id, scenario_name: node_id, ...more });
+    const scenario = { trigger_payload: { n: 20 }, expected_node_path: ['t', 'c', 'big'], target_metrics: [] };
+    const made = await Promise.all([...'abdefg'].map((id) => save(id, scenario)));
+    expect(made.map(({ status }) => status)).toEqual(Array(6).fill(201));
+
+    expect(await save('a', { expected_node_path: ['small'] })).toMatchObject({
+      status: 200,
+      body: { id: made[0].body.id },
+    });
+    await save('b', { target_metrics: ['AnswerRelevancy'] });
+    await save('d', { expected_final_state: { expected_output: { size: 'small' } } });
+    const { testRuns } = await batch({ processId });
+    expect(Object.fromEntries(testRuns.map(({ name, status }) => [name, status]))).toEqual({
+      ...{ a: 'failed', b: 'error', d: 'failed' },
+      ...{ e: 'passed', f: 'passed', g: 'passed' },
+    });
+    expect((await save('c')).status).toBe(409);
+    expect((await save('h', { scenario_name: undefined })).status).toBe(400);
+    expect(await testNodesOf(processId)).toHaveLength(6);
+  });
+});
+
+describe('data sets and repeats', () => {
+  const csv = 'N;Size\n1,5;small\n20;small\n30;big\n';
+  const overRows = (dataset) => ({ ...expecting('{{row.n}}', '{{row.size}}'), name: 'sizes', dataset });
+
+  test("an uploaded file's rows are each a test run, and one that fails is the case's result", async () => {
+    const file = await api.post('/files?name=sizes.csv', Buffer.from(csv));
+    const { processId, ids } = await suite(sizing(), overRows({ file: file.id, numbers: ['n'] }));
+    const run = await api.post(`/test-execution/${ids[0]}/run?wait=true`);
+    expect(run).toMatchObject({ name: 'sizes (sizes.csv line 3)', status: 'failed' });
+    expect((await api.get(`/test-runs/batch/${run.batchId}`)).summary).toMatchObject({ total: 3, passed: 2 });
+    expect((await api.get(`/test-cases/${ids[0]}`)).lastRun.id).toBe(run.id);
+
+    for (const dataset of [{ file: 'sizes.csv' }, { file: file.id, numbers: ['size'] }])
+      expect((await api.send('POST', `/test-cases/by-process/${processId}`, overRows(dataset))).status).toBe(422);
+  });
+
+  test('the verdicts are the same offline, with --server and for stored cases', async () => {
+    const document = workflow(
+      [node('f', 'function', { code: 'return Math.random()' }), call('h', `${receiver.url}/{{t.n}}`)],
+      't>f>h',
+    );
+    const base = { seed: 4, inputData: { n: 1 }, mocks: { h: { output: 1, delayMs: 20_000 } } };
+    const tossing = { ...base, repeat: 6, assertions: [{ path: 'f', operator: 'lt', value: 0.5 }] };
+    const byRow = {
+      seed: 4,
+      inputData: '{{row}}',
+      mocks: { h: { output: 1, calls: 1, input: { url: `${receiver.url}/1` } } },
+    };
+    const tests = [
+      { name: 'strict', ...tossing },
+      { name: 'lenient', ...tossing, minPassRate: 0.1 },
+      { name: 'rows', ...byRow, dataset: { rows: [{ n: 1 }, { n: 2 }] } },
+      { name: 'no rows', ...byRow, dataset: { rows: [] } },
+      { name: 'slow', ...base, expectedTrace: [{ node: 'h', calls: 1, durationMs: { min: 20_000 } }] },
+    ];
+    const folder = project({ 'a.workflow.json': document, 'a.test.json': { workflow: 'a.workflow.json', tests } });
+    const essence = ({ testRuns }) =>
+      testRuns.map(({ name, status, validationResults, tries, execution }) => ({
+        ...{ name, status, validationResults, context: execution?.context },
+        tries: tries?.map(({ status, seed }) => [status, seed]),
+      }));
+
+    const keyed = `process.env.GREENROOM_API_KEY = '${api.key}'`;
+    const onServer = start(folder, ['test', '.', '--json', '--server', api.url], keyed);
+    const offline = essence((await greenroom(folder, 'test', '.', '--json')).json());
+    expect(offline.map(({ status }) => status)).toEqual(['failed', 'passed', 'passed', 'failed', 'error', 'passed']);
+    expect(essence((await onServer.ended).json())).toEqual(offline);
+    expect(essence(await batch({ processId: (await suite(document, ...tests)).processId }))).toEqual(offline);
   });
 });

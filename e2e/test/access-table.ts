@@ -46,6 +46,8 @@ export const LEAST_ROLES = {
   'POST /test-execution/{testCaseId}/run': 'editor',
   'POST /test-runs/batch': 'editor',
   'GET /test-runs/batch/{id}': 'viewer',
+  'GET /test-runs/batch/{id}/events': 'viewer',
+  'POST /workflows/{id}/test-nodes': 'editor',
   'POST /test-runs/batch/{id}/cancel': 'editor',
   'GET /test-runs': 'viewer',
   'GET /test-runs/stats': 'viewer',

@@ -26,6 +26,7 @@ import { humanCheckpoint } from './people/human-checkpoint.js';
 import { humanFeedback } from './people/human-feedback.js';
 import { waitForInput } from './people/wait-for-input.js';
 import { sql } from './sql/sql.js';
+import { testCase } from './testing/test-case.js';
 import { email } from './triggers/email.js';
 import { feed } from './triggers/feed.js';
 import { form } from './triggers/form.js';
@@ -69,6 +70,7 @@ const definitions: readonly NodeDefinition[] = [
   subWorkflow,
   webhookResponse,
   exit,
+  testCase,
 ];
 
 export const catalog: NodeCatalog = new Map(definitions.map((definition) => [definition.type, definition]));

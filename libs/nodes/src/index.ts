@@ -8,4 +8,5 @@ export { firstOf } from './http/headers.js';
 export { tryConnection } from './connections/try-connection.js';
 export { tableIn } from './csv/read-csv.js';
 export { fileNameSchema, mediaTypeOf, mediaTypeSchema, noSuchFile } from './files/file.js';
+export { readDataset } from './testing/read-dataset.js';
 export { inThread } from './threads/in-thread.js';

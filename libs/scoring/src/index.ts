@@ -1,10 +1,16 @@
+export * from './canvas/canvas-cases.js';
 export * from './coverage/coverage.js';
+export * from './datasets/columns.js';
+export * from './datasets/rows.js';
 export * from './preparation/find-step.js';
 export * from './preparation/prepare-case.js';
 export * from './preparation/reach-outside.js';
 export { answerFault } from './preparation/script-faults.js';
+export * from './records/dataset.js';
 export * from './records/report.js';
 export * from './records/stored.js';
 export * from './records/test-case.js';
 export * from './records/test-run.js';
+export * from './tries/judge-case.js';
+export * from './tries/tries.js';
 export * from './verdict/score-case.js';

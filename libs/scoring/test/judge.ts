@@ -2,7 +2,7 @@ import { compile, runInMemory } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
 import { bundleOf, decode, encode, validate } from '@greenroom/workflow';
 import { draft, node } from '../../workflow/test/drafts.js';
-import { prepareCase, scoreCase, testCaseSchema, unjudged } from '../src/index.js';
+import { judgeCase, testCaseSchema } from '../src/index.js';
 
 export { catalog, node };
 
@@ -22,15 +22,14 @@ export const flow = (chains, ...nodes) => draft(chains, node('t', 'manual'), ...
 /** A workflow whose output is its input. */
 export const echo = flow('t>out', node('out', 'exit', { output: '{{data}}' }));
 
-/** Runs a case, and scores the run as a server would: after it has been stored as text. */
-export async function judge(document, fields = {}) {
+/** Runs a case, and scores each run as a server would: after it has been stored as text. `venue` overrides how. */
+export async function judge(document, fields = {}, venue = {}) {
   expect(validate(bundleOf(document), catalog)).toMatchObject({ valid: true });
-  const testCase = testCaseSchema.parse({ name: 'case', ...fields });
   const program = compile(bundleOf(document), catalog);
-  const prepared = await prepareCase(testCase, program, catalog);
-  const record =
-    'faults' in prepared ? undefined : await runInMemory({ kind: 'test', program, ...prepared }, { catalog, io });
-  const verdict = record ? await scoreCase(testCase, decode(encode(record))) : unjudged(prepared.faults);
+  const run = async (prepared) =>
+    decode(encode(await runInMemory({ kind: 'test', program, ...prepared }, { catalog, io })));
+  const testCase = testCaseSchema.parse({ name: 'case', ...fields });
+  const { verdict, execution } = await judgeCase(testCase, { program, catalog, run, ...venue });
   const { errors } = verdict.validationResults;
-  return { ...verdict, ran: record !== undefined, errors, messages: errors.map(({ message }) => message) };
+  return { ...verdict, execution, ran: execution !== null, errors, messages: errors.map(({ message }) => message) };
 }

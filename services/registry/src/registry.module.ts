@@ -12,7 +12,8 @@ import { VersionsController } from './versions/versions.controller.js';
 @Module({
   controllers: [
     DraftsController,
-    PinsController, TestNodesController,
+    PinsController,
+    TestNodesController,
     VersionsController,
     TriggersController,
     ConnectionsController,

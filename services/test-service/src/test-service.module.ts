@@ -3,14 +3,17 @@ import { Module } from '@nestjs/common';
 import { BatchesController } from './batches/batches.controller.js';
 import { Conductor } from './batches/conductor.service.js';
 import { Examiner } from './batches/examiner.service.js';
+import { Ledger } from './batches/ledger.service.js';
 import { Subjects } from './batches/subjects.service.js';
+import { Canvas } from './cases/canvas.service.js';
 import { CasesController } from './cases/cases.controller.js';
+import { Datasets } from './cases/datasets.service.js';
 import { ResultsController } from './results/results.controller.js';
 import { RetentionController } from './retention/retention.controller.js';
 
 @Module({
   imports: [RunsModule],
   controllers: [CasesController, BatchesController, ResultsController, RetentionController],
-  providers: [Subjects, Examiner, Conductor],
+  providers: [Canvas, Datasets, Subjects, Ledger, Examiner, Conductor],
 })
 export class TestServiceModule {}

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { compile, type Execution } from '@greenroom/engine';
+import { compile } from '@greenroom/engine';
 import { catalog } from '@greenroom/nodes';
 import {
   endTestRun,
   isSealed,
-  prepareCase,
-  scoreCase,
+  judgeCase,
+  titleOf,
   unjudged,
   workflowFaults,
+  type Judgement,
   type TestCase,
-  type Verdict,
 } from '@greenroom/scoring';
 import { validate, type Bundle } from '@greenroom/workflow';
 import type { Attendant, TestWatcher } from './backend.js';
@@ -30,20 +30,23 @@ export async function testOffline(
   // A case is judged by the names and sizes of its files, and a question that it does not answer stays open.
   const nobody: Attendant = { signal, onLog: () => undefined, saveFile: async () => {}, ask: async () => {} };
 
-  async function judge(testCase: TestCase): Promise<[Verdict, Execution | null]> {
-    if (!program) return [unjudged(workflowFaults(problems)), null];
-    const prepared = await prepareCase(testCase, program, catalog);
-    if ('faults' in prepared) return [unjudged(prepared.faults), null];
-    const record = await runOffline({ kind: 'test', program, ...prepared, testInput: true }, surroundings, nobody);
-    return [await scoreCase(testCase, record), record.execution];
+  async function judge(testCase: TestCase): Promise<Judgement> {
+    if (!program) return { verdict: unjudged(workflowFaults(problems)), execution: null };
+    return judgeCase(testCase, {
+      program,
+      catalog,
+      signal,
+      run: (prepared) => runOffline({ kind: 'test', program, ...prepared, testInput: true }, surroundings, nobody),
+    });
   }
 
   async function work(queue: Iterable<[number, TestCase]>): Promise<void> {
     for (const [index, testCase] of queue) {
       if (signal.aborted) return;
-      const start = { id: randomUUID(), name: testCase.name, testCaseId: null, processId: null, runByUserId: null };
+      const start = { id: randomUUID(), name: titleOf(testCase), testCaseId: null, processId: null, runByUserId: null };
       const startedAt = new Date().toISOString();
-      watcher.onTestRun(endTestRun({ ...start, startedAt }, ...(await judge(testCase)), new Date()), index);
+      const { verdict, execution } = await judge(testCase);
+      watcher.onTestRun(endTestRun({ ...start, startedAt }, verdict, execution, new Date()), index);
     }
   }
 

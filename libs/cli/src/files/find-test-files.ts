@@ -1,10 +1,11 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { unusablePath } from '../exit.js';
+import { WORKFLOW_FILE } from './workflow-files.js';
 
 export const TEST_FILE = /\.test\.(ya?ml|json)$/i;
 
-/** The given files and the test files under the given folders, each once, in the same order on every machine. */
+/** The given files and the test and workflow files under the given folders, each once, in one order on every machine. */
 export async function findTestFiles(paths: readonly string[]): Promise<string[]> {
   const seen = new Set<string>();
   const found: string[] = [];
@@ -24,7 +25,8 @@ export async function findTestFiles(paths: readonly string[]): Promise<string[]>
     }
     if (!names) found.push(path);
     for (const name of names?.sort() ?? []) {
-      if (!name.startsWith('.') && name !== 'node_modules') await visit(join(path, name), TEST_FILE.test(name));
+      if (!name.startsWith('.') && name !== 'node_modules')
+        await visit(join(path, name), TEST_FILE.test(name) || WORKFLOW_FILE.test(name));
     }
   }
 

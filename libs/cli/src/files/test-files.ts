@@ -1,26 +1,42 @@
+import { readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { casesOf, testFileSchema, type TestCase } from '@greenroom/scoring';
-import { parseShape, shapeIssues } from '@greenroom/workflow';
+import { casesOf, casesOnCanvas, splitRows, TEST_CASE_NODE, testFileSchema, type TestCase } from '@greenroom/scoring';
+import { parseShape, shapeIssues, type Location } from '@greenroom/workflow';
 import { Unusable } from '../exit.js';
+import { loadDataset } from './dataset-files.js';
 import { findTestFiles } from './find-test-files.js';
 import { SourceFile } from './source-file.js';
 import { WORKFLOW_FILE, WorkflowFiles, type WorkflowFile } from './workflow-files.js';
 
 export interface Suite {
+  /** A test file, or a workflow that has `test-case` nodes. */
   readonly file: SourceFile;
   readonly workflow: WorkflowFile;
-  /** `position` is the case's place in the file's `tests`. */
-  readonly cases: readonly { readonly testCase: TestCase; readonly position: number }[];
+  /** One for each test run, so one for each row of a data set. */
+  readonly cases: readonly SuiteCase[];
 }
 
-/** Reads every test file under the paths, and its workflow. Rejects with the problems of all of them. */
+export interface SuiteCase {
+  readonly testCase: TestCase;
+  /** Its place in the file's `tests` or `nodes`. */
+  readonly position: number;
+  /** The keys and positions that lead to it in the file. */
+  readonly location: Location;
+  /** The file that its row came from. */
+  readonly datasetPath?: string;
+}
+
+/** Reads every file under the paths that holds cases, and its workflow. Rejects with the problems of all of them. */
 export async function loadSuites(paths: readonly string[]): Promise<Suite[]> {
   const workflows = new WorkflowFiles();
   const suites: Suite[] = [];
   const faults = new Set<string>();
   for (const path of await findTestFiles(paths)) {
     try {
-      suites.push(await loadSuite(path, workflows));
+      const suite = await (WORKFLOW_FILE.test(path) ? loadCanvas : loadSuite)(path, workflows);
+      if (suite) suites.push(suite);
+      else if (paths.includes(path))
+        faults.add(`${path}: this is a workflow with no test-case node; name its test file, or a folder`);
     } catch (error) {
       if (!(error instanceof Unusable)) throw error;
       for (const line of error.lines) faults.add(line);
@@ -30,8 +46,23 @@ export async function loadSuites(paths: readonly string[]): Promise<Suite[]> {
   return suites;
 }
 
+async function loadCanvas(path: string, workflows: WorkflowFiles): Promise<Suite | undefined> {
+  // A broken workflow that nothing tests should not keep the tests of the others from running.
+  const mayHaveCases = await readFile(path).then(
+    (bytes) => bytes.includes(TEST_CASE_NODE),
+    () => true,
+  );
+  if (!mayHaveCases) return undefined;
+  const workflow = await workflows.load(path);
+  const cases = casesOnCanvas(workflow.file.document).map(({ testCase, position }) => ({
+    testCase,
+    position,
+    location: ['nodes', position, 'config'],
+  }));
+  return cases.length > 0 ? { file: workflow.file, workflow, cases } : undefined;
+}
+
 async function loadSuite(path: string, workflows: WorkflowFiles): Promise<Suite> {
-  if (WORKFLOW_FILE.test(path)) throw new Unusable([`${path}: this is a workflow; name its test file, or a folder`]);
   const file = await SourceFile.read(path);
   const { data, error } = parseShape(testFileSchema, file.document);
   if (!data) {
@@ -42,10 +73,21 @@ async function loadSuite(path: string, workflows: WorkflowFiles): Promise<Suite>
     );
   }
 
-  const target = isAbsolute(data.workflow) ? data.workflow : join(dirname(path), data.workflow);
-  const workflow = await workflows.load(target).catch((cause: unknown) => {
+  const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
+  const unreadable = (what: string, location: Location) => (cause: unknown) => {
     if (!(cause instanceof Unusable)) throw cause;
-    throw new Unusable(cause.lines.map((line) => `${file.where(['workflow'])}: cannot read its workflow: ${line}`));
-  });
-  return { file, workflow, cases: casesOf(data).map((testCase, position) => ({ testCase, position })) };
+    throw new Unusable(cause.lines.map((line) => `${file.where(location)}: cannot read its ${what}: ${line}`));
+  };
+  const workflow = await workflows.load(beside(data.workflow)).catch(unreadable('workflow', ['workflow']));
+  const cases: SuiteCase[] = [];
+  for (const [position, written] of casesOf(data).entries()) {
+    const location = ['tests', position];
+    const datasetPath = written.dataset?.file && beside(written.dataset.file);
+    const dataset =
+      datasetPath &&
+      (await loadDataset(datasetPath, { ...written.dataset }).catch(unreadable('data set', [...location, 'dataset'])));
+    for (const testCase of splitRows(dataset ? { ...written, dataset } : written))
+      cases.push({ testCase, position, location, datasetPath });
+  }
+  return { file, workflow, cases };
 }

@@ -1,4 +1,4 @@
-import { summarize, type TestRun } from '@greenroom/scoring';
+import { summarize, titleOf, type TestRun } from '@greenroom/scoring';
 import { describeFailure, failureLines, testRunsOf, type SuiteResult } from './suite-result.js';
 import { escapeCharacter } from './terminal.js';
 
@@ -14,7 +14,8 @@ export function junitOf(results: readonly SuiteResult[]): string {
 function suiteOf(result: SuiteResult): string {
   const { suite, testRuns } = result;
   const { path } = suite.file;
-  const cases = suite.cases.map(({ testCase: { name } }, index) => {
+  const cases = suite.cases.map(({ testCase }, index) => {
+    const name = titleOf(testCase);
     const testRun = testRuns[index];
     const outcome = testRun ? outcomeOf(testRun, failureLines(suite, index, testRun)) : [element('skipped', {})];
     return element('testcase', { name, classname: path, file: path, time: secondsOf([testRun]) }, outcome);

@@ -13,9 +13,9 @@ export function testRunsOf(results: readonly SuiteResult[]): TestRun[] {
 
 /** Each failure, behind the place where the file states the expectation. */
 export function failureLines({ file, cases }: Suite, index: number, { validationResults }: TestRun): string[] {
-  const position = cases[index]?.position ?? 0;
+  const location = cases[index]?.location ?? [];
   return validationResults.errors.map(
-    (failure) => `${file.where(['tests', position, ...failure.location])}: ${describeFailure(failure)}`,
+    (failure) => `${file.where([...location, ...failure.location])}: ${describeFailure(failure)}`,
   );
 }
 

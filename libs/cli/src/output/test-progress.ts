@@ -1,4 +1,4 @@
-import type { TestRun } from '@greenroom/scoring';
+import { titleOf, type TestRun } from '@greenroom/scoring';
 import { duration } from './quantities.js';
 import { failureLines, type SuiteResult } from './suite-result.js';
 import type { Part, Terminal } from './terminal.js';
@@ -26,10 +26,11 @@ export class TestProgress {
       for (const line of failureLines(suite, this.next, testRun)) this.out.printBlock(['      '], line);
     }
     const running = suite.cases[this.next];
-    if (running) this.out.showStatus(`  [${this.done + 1}/${this.total}] ${running.testCase.name}`);
+    if (running) this.out.showStatus(`  [${this.done + 1}/${this.total}] ${titleOf(running.testCase)}`);
   }
 
-  private printTestRun({ name, status, durationSeconds, realCalls }: TestRun): void {
+  private printTestRun({ name, status, durationSeconds, realCalls, tries, notes = [] }: TestRun): void {
+    const passed = tries?.filter((it) => it.status === 'passed').length;
     const calls = realCalls.map(({ nodeId, count }) => `${nodeId} ×${count}`).join(', ');
     const head: Part[] =
       status === 'passed' ? [['green', '✓'], ` ${name}`] : [['red', '✗'], ` ${name}  `, ['red', status]];
@@ -37,7 +38,9 @@ export class TestProgress {
       '  ',
       ...head,
       ['dim', `  ${duration((durationSeconds ?? 0) * 1_000)}`],
+      tries ? [passed === tries.length ? 'dim' : 'yellow', `  ${passed ?? 0} of ${tries.length} tries passed`] : '',
       calls ? ['yellow', `  real calls: ${calls}`] : '',
     );
+    for (const note of notes) this.out.print('      ', ['yellow', note]);
   }
 }

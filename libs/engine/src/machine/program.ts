@@ -80,7 +80,8 @@ export function stepsIn(region: Region, isBody = false): Step[] {
   return region.steps.slice(isBody ? 1 : 0).flatMap((step) => [step, ...(step.body ? stepsIn(step.body, true) : [])]);
 }
 
-function layOut(workflow: Workflow, catalog: Catalog, childOf: (node: WorkflowNode) => Program): Program {
+function layOut(written: Workflow, catalog: Catalog, childOf: (node: WorkflowNode) => Program): Program {
+  const workflow = { ...written, nodes: written.nodes.filter((node) => roleOf(node, catalog) !== 'test') };
   const graph = new Graph(
     workflow.nodes.map(({ id }) => id),
     workflow.edges,

@@ -22,6 +22,8 @@ export interface CsvOptions {
 export interface CsvTable {
   readonly columns: string[];
   readonly rows: JsonObject[];
+  /** Where each row starts, counted from 1. */
+  readonly lines: number[];
   /** What the file's owner should be told about how it was read. */
   readonly notes: string[];
 }
@@ -39,6 +41,7 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
 
   let columns = options.columns && [...options.columns];
   const rows: JsonObject[] = [];
+  const lines: number[] = [];
   let size = 0;
   let last: CsvRecord | undefined;
   for await (const record of recordsOf(text, { delimiter, trim }, firstLine)) {
@@ -53,6 +56,7 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
     if (size > LIMITS.valueBytes)
       throw refusalAt(record.line, `takes the rows past the limit of ${LIMITS.valueBytes / MIB} MiB`);
     rows.push(row);
+    lines.push(record.line);
     last = record;
   }
 
@@ -62,7 +66,7 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
   const notes = titleLines.map((line) => `line ${line} was taken for a title, and left out`);
   if (last && TOTAL.test(last.cells[0] ?? ''))
     notes.push(`line ${last.line} looks like a total, and was kept as a row`);
-  return { columns: columns ?? [], rows, notes };
+  return { columns: columns ?? [], rows, lines, notes };
 }
 
 /** Excel names the delimiter in a first line such as `sep=;`. */

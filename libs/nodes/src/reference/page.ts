@@ -24,7 +24,7 @@ function sectionOf(node: NodeDefinition): string[] {
     node.description,
     ...(node.effect === 'outside' ? ['It reaches outside, so a sealed test must mock it.'] : []),
     configOf(node),
-    `Example output: \`${encode(node.exampleOutput)}\``,
+    ...(node.role === 'test' ? [] : [`Example output: \`${encode(node.exampleOutput)}\``]),
   ];
 }
 

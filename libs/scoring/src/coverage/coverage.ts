@@ -40,7 +40,7 @@ export function measureCoverage(tested: readonly TestedWorkflow[], catalog: Cata
 
 function wholeOf({ nodes }: Workflow, catalog: Catalog): Reach {
   return {
-    nodes: nodes.map(({ id }) => id),
+    nodes: nodes.filter(({ type }) => catalog.get(type)?.role !== 'test').map(({ id }) => id),
     branches: nodes.flatMap(({ id, type, config = {} }) =>
       (catalog.get(type)?.ports?.(config) ?? []).map(({ name }) => branchName(id, name)),
     ),

@@ -1,4 +1,4 @@
-import type { Program } from '@greenroom/engine';
+import type { NodeCatalog, Program } from '@greenroom/engine';
 import { compileSchema, IgnoredFields } from '@greenroom/json-schema';
 import {
   comparisonsIn,
@@ -17,7 +17,11 @@ import { mocksAt } from '../verdict/mocks.js';
 import { findStep } from './find-step.js';
 
 /** Names of nodes that the workflow lacks, and paths, patterns and schemas that cannot be read. */
-export async function expectationFaults(testCase: TestCase, program: Program): Promise<Failure[]> {
+export async function expectationFaults(
+  testCase: TestCase,
+  program: Program,
+  catalog: NodeCatalog,
+): Promise<Failure[]> {
   const { assertions = [], ignoreFields = [], expectedFiles, expectedOutputSchema } = testCase;
   const faults: Failure[] = [];
   const note = (location: Location, error: unknown): void => {
@@ -43,6 +47,12 @@ export async function expectationFaults(testCase: TestCase, program: Program): P
   for (const { mock, location } of Object.entries(testCase.mocks ?? {}).flatMap((entry) => mocksAt(...entry))) {
     attempt([...location, 'ignoreFields'], () => IgnoredFields.parse(mock.ignoreFields ?? []));
   }
+  testCase.expectedTrace?.forEach(({ node, nodeType }, index) => {
+    if (node !== undefined) attempt(['expectedTrace', index, 'node'], () => requireNode(node, program));
+    // Otherwise `calls: 0` of a misspelt type would pass.
+    if (nodeType !== undefined && !catalog.has(nodeType))
+      note(['expectedTrace', index, 'nodeType'], new Error(`"${nodeType}" is not a node type`));
+  });
   expectedFiles?.files?.forEach(({ namePattern }, index) =>
     attempt(['expectedFiles', 'files', index, 'namePattern'], () => compileGlob(namePattern)),
   );

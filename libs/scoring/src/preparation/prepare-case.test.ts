@@ -27,6 +27,11 @@ test.each([
   [{ mocks: { a: { ...output, exactInput: true } } }, 'need an input'],
   [{ mocks: { a: [{ ...output, calls: 2 }, output] } }, 'only the last mock of a list repeats'],
   [{ mocks: { a: { ...output, input: {}, ignoreFields: ['a..b'] } } }, 'mocks.a.ignoreFields: bad path'],
+  [{ mocks: { 'sub/call': { response: { status: '{{row.status}}' } } } }, 'status must be a'],
+  [{ expectedTrace: [{ node: 'zz', calls: 0 }] }, 'unknown node "zz"'],
+  [{ expectedTrace: [{ nodeType: 'http', calls: 0 }] }, '"http" is not a node type'],
+  [{ targetMetrics: ['AnswerRelevancy'] }, 'no judge model'],
+  [{ minPassRate: 0.5 }, 'it needs repeat'],
   [{ answers: { a: 1 } }, 'asks for no answer'],
   [{ answers: { ask: [] } }, 'the list is empty'],
   [{ live: ['call'] }, 'unknown node "call"'],
@@ -65,9 +70,19 @@ test('with several triggers, the case must name one', async () => {
   expect((await judge(two, { inputNodeId: 'hook', expectedSkipped: ['t'] })).status).toBe('passed');
 });
 
-test.each(['targetMetrics', 'expectedFinalState'])('%s is refused, not ignored', (key) => {
-  const { error } = parseShape(testCaseSchema, { name: 'a', [key]: {} });
-  expect(shapeIssues(error)).toEqual([{ location: [key], message: expect.stringContaining('not supported') }]);
+test.each([
+  [{ repeat: 101 }, 'repeat must be at most 100'],
+  [{ repeat: 2, minPassRate: 0 }, 'minPassRate must be more than 0'],
+  [{ expectedStatus: 'done' }, 'expectedStatus must be one of completed'],
+  [{ mocks: { a: { response: { status: '200' } } } }, 'mocks.a.response.status must be a'],
+  [{ expectedTrace: [{ node: 'a' }] }, 'must have one of calls'],
+  [{ expectedTrace: [{ calls: {} }] }, 'must have min or max'],
+  [{ dataset: {} }, 'must have either file or rows'],
+  [{ dataset: { rows: [], numbers: ['n'] } }, 'applies only to a file'],
+  [{ dataset: { rows: [{}], labels: [] } }, 'one entry for each'],
+])('%j is refused', (fields, message) => {
+  const { error } = parseShape(testCaseSchema, { name: 'a', ...fields });
+  expect(shapeIssues(error)).toMatchObject([{ message: expect.stringContaining(message) }]);
 });
 
 test("a file's live holds for each case that does not set its own", () => {

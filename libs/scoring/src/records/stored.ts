@@ -7,11 +7,13 @@ import { testRunSchema, type TestRun, type TestRunStart } from './test-run.js';
 export const caseRecordSchema = z.object({
   id: z.string(),
   processId: z.string().describe("The workflow's id"),
+  nodeId: z.string().nullable().describe('The test-case node that it comes from'),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),
   lastRun: testRunSchema
     .pick({ id: true, status: true, completedAt: true, durationSeconds: true, executionId: true })
-    .nullable(),
+    .nullable()
+    .describe('For a data set: the first row that did not pass, if any'),
 });
 
 export const storedCaseSchema = testCaseSchema.extend(caseRecordSchema.shape);
@@ -37,4 +39,4 @@ export type TestStats = z.output<typeof testStatsSchema>;
 
 /** A test run without its verdict and its execution. */
 export type TestRunHead = TestRunStart &
-  Pick<TestRun, 'status' | 'completedAt' | 'durationSeconds' | 'executionId'> & { batchId: string };
+  Pick<TestRun, 'status' | 'completedAt' | 'durationSeconds' | 'executionId' | 'runBy'> & { batchId: string };

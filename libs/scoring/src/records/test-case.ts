@@ -1,6 +1,11 @@
 import { endedStatusSchema, scriptSchema } from '@greenroom/engine';
-import { checkSchema, json } from '@greenroom/workflow';
+import { checkSchema, json, jsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
+import { allowingReferences, WHOLE_REFERENCE } from '../datasets/row-references.js';
+import { datasetSchema } from './dataset.js';
+import { traceExpectationSchema } from './trace-expectation.js';
+
+const MAX_TRIES = 100;
 
 const nodeNamesSchema = z.array(z.string());
 
@@ -11,10 +16,8 @@ const expectedFileSchema = z.strictObject({
   mediaType: z.string().optional(),
 });
 
-// Accepting these would let a case pass on an expectation that nothing had checked.
-const needsJudge = z.never({ error: 'is not supported: Greenroom has no judge model to score it with' }).optional();
-
-export const testCaseSchema = scriptSchema.extend({
+/** A case once its row's values are in place. */
+export const filledCaseSchema = scriptSchema.extend({
   name: z.string().max(1_000).regex(/\S/, 'must not be empty'),
   description: z.string().optional(),
   tags: z.array(z.string()).optional(),
@@ -38,8 +41,27 @@ export const testCaseSchema = scriptSchema.extend({
       files: z.array(expectedFileSchema).max(1_000).optional().describe('Each needs a file of its own'),
     })
     .optional(),
-  targetMetrics: needsJudge,
-  expectedFinalState: needsJudge,
+  expectedTrace: z
+    .array(traceExpectationSchema)
+    .optional()
+    .describe('Calls, duration, tokens and cost: of a node, a type of node or span, or the whole run'),
+  targetMetrics: z
+    .array(z.union([z.string(), jsonObject], { error: "must be a metric's name, or an object" }))
+    .optional()
+    .describe('They need a judge model, so a case that has any is an error'),
+  expectedFinalState: jsonObject.optional().describe("Its expected_output is compared with the run's output"),
+  repeat: z.int().min(1).max(MAX_TRIES).optional().describe('How many times to try the case'),
+  minPassRate: z.number().positive().max(1).optional().describe('The fraction of tries that must pass; 1 by default'),
+});
+
+const statusOrReference = z.union([endedStatusSchema, z.string().regex(WHOLE_REFERENCE, { abort: true })], {
+  error: `must be one of ${endedStatusSchema.options.join(', ')}`,
+}) as unknown as typeof endedStatusSchema;
+
+export const testCaseSchema = filledCaseSchema.extend({
+  mocks: allowingReferences(filledCaseSchema.shape.mocks).optional(),
+  expectedStatus: statusOrReference.optional().describe('completed by default'),
+  dataset: datasetSchema.optional().describe('Runs the case once for each row, which it reads as {{row.COLUMN}}'),
 });
 
 export const testFileSchema = z.strictObject({

@@ -1,6 +1,7 @@
 import { executionSchema, type Execution } from '@greenroom/engine';
 import { checkSchema, json, problemSchema, type Location } from '@greenroom/workflow';
 import { z } from 'zod';
+import { measuresSchema, traceExpectationSchema } from './trace-expectation.js';
 
 export const verdictStatusSchema = z.enum(['passed', 'failed', 'error', 'timeout']);
 export const testRunStatusSchema = z.enum(['running', ...verdictStatusSchema.options]);
@@ -18,6 +19,19 @@ const assertionResultSchema = z.object({
   actual: json
     .optional()
     .describe('What its path found; absent if nothing. For all, any and not: an object of that by path'),
+});
+
+const traceResultSchema = z.object({
+  expectation: traceExpectationSchema,
+  passed: z.boolean(),
+  actual: measuresSchema,
+});
+
+const trySchema = z.object({
+  status: verdictStatusSchema,
+  executionId: z.string(),
+  seed: z.union([z.number(), z.string()]).optional().describe("As the case's seed, it gives this try again"),
+  message: z.string().optional().describe('Its first error'),
 });
 
 const fileComparisonSchema = z.object({
@@ -38,6 +52,11 @@ export const verdictSchema = z.object({
   actualOutput: json,
   realCalls: z.array(z.object({ nodeId: z.string(), count: z.int() })).describe('The nodes that reached outside'),
   covered: reachSchema,
+  traceResults: z.array(traceResultSchema).optional().describe('With expectedTrace'),
+  notes: z.array(z.string()).optional().describe('What the case states that was not checked'),
+  inconclusive: z.literal(true).optional().describe('The error is that the case could not be judged'),
+  passRate: z.number().optional().describe('With repeat: the fraction of its tries that passed'),
+  tries: z.array(trySchema).optional().describe('With repeat. The other fields are those of one try'),
 });
 
 export const testRunSchema = verdictSchema.extend({
@@ -47,7 +66,9 @@ export const testRunSchema = verdictSchema.extend({
   file: z.string().optional().describe('On the command line: the test file'),
   testCaseId: z.string().nullable().describe('Null for a case that came from a file'),
   processId: z.string().nullable().describe("The workflow's id"),
-  runByUserId: z.string().nullable(),
+  batchId: z.string().optional().describe('On a server'),
+  runByUserId: z.string().nullable().describe("The user's id, or key:NAME for a system key"),
+  runBy: z.string().nullable().optional().describe("On a server: the user's email, or key:NAME"),
   executionId: z.string().nullable().describe('Null for a case that could not be run'),
   processExecutionId: z.string().nullable().describe('The same as executionId'),
   startedAt: z.iso.datetime(),
@@ -60,6 +81,8 @@ export type VerdictStatus = z.output<typeof verdictStatusSchema>;
 export type TestRunStatus = z.output<typeof testRunStatusSchema>;
 export type Failure = z.output<typeof failureSchema>;
 export type AssertionResult = z.output<typeof assertionResultSchema>;
+export type TraceResult = z.output<typeof traceResultSchema>;
+export type Try = z.output<typeof trySchema>;
 export type FileComparison = z.output<typeof fileComparisonSchema>;
 export type Reach = z.output<typeof reachSchema>;
 export type Verdict = z.output<typeof verdictSchema>;

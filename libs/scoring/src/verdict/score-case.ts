@@ -1,23 +1,29 @@
-import type { Execution, Span } from '@greenroom/engine';
+import { messageOf, type Execution, type Span } from '@greenroom/engine';
 import { reachOf } from '../coverage/coverage.js';
+import { withRow } from '../datasets/rows.js';
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure, type Verdict, type VerdictStatus } from '../records/test-run.js';
 import { judgeAssertions } from './assertions.js';
 import { judgeError, judgeStatus, unmockedCalls } from './ending.js';
 import { judgeFiles } from './files.js';
+import { judgeFinalState } from './final-state.js';
 import { judgeMocks } from './mocks.js';
 import { judgeEquality, judgeSchema } from './output.js';
 import { judgeNodePath, judgeSkipped } from './route.js';
+import { judgeTrace } from './trace.js';
 
 /** Judges a case that `prepareCase` accepted, by its ended run. Every expectation is evaluated. */
 export async function scoreCase(
-  testCase: TestCase,
+  written: TestCase,
   { execution, spans }: { execution: Execution; spans: readonly Span[] },
 ): Promise<Verdict> {
+  const testCase = withRow(written);
   const timedOut = spans.some(({ metadata }) => metadata.timedOut);
   const assertions = judgeAssertions(testCase.assertions ?? [], execution);
   const schema = await judgeSchema(testCase, execution.output);
   const files = judgeFiles(testCase, spans);
+  const trace = judgeTrace(testCase, execution, spans);
+  const finalState = judgeFinalState(testCase, execution.output);
   const faults = [...unmockedCalls(spans), ...schema.faults];
   const errors = [
     ...(timedOut ? [failureAt(['timeoutSeconds'], execution.error ?? 'timed out')] : judgeStatus(testCase, execution)),
@@ -30,6 +36,8 @@ export async function scoreCase(
     ...judgeNodePath(testCase, spans),
     ...judgeSkipped(testCase, spans),
     ...files.failures,
+    ...trace.failures,
+    ...finalState.failures,
   ];
 
   let status: VerdictStatus = errors.length > 0 ? 'failed' : 'passed';
@@ -45,6 +53,9 @@ export async function scoreCase(
     actualOutput: execution.output,
     realCalls: realCallsIn(spans),
     covered: reachOf(spans),
+    ...(testCase.expectedTrace && { traceResults: trace.results }),
+    ...(finalState.notes.length > 0 && { notes: finalState.notes }),
+    ...(faults.length > 0 && { inconclusive: true }),
   };
 }
 
@@ -59,7 +70,13 @@ export function unjudged(faults: Failure[]): Verdict {
     actualOutput: null,
     realCalls: [],
     covered: { nodes: [], branches: [] },
+    ...(faults.length > 0 && { inconclusive: true }),
   };
+}
+
+/** The verdict on a case that threw while it was started or scored. */
+export function unscorable(error: unknown): Verdict {
+  return unjudged([failureAt([], `the case could not be judged: ${messageOf(error)}`)]);
 }
 
 function realCallsIn(spans: readonly Span[]): Verdict['realCalls'] {

@@ -3,8 +3,8 @@ import type { TemplateRules } from '../templates/config-template.js';
 import type { Json, JsonObject } from '../values/json.js';
 import type { Location } from '../values/schemas.js';
 
-/** The part that a node plays in the graph. `exit` gives the run its output. */
-export type NodeRole = 'trigger' | 'step' | 'exit' | 'loop-start' | 'loop-end' | 'sub-workflow';
+/** The part that a node plays in the graph. `exit` gives the run its output, and `test` is in no run. */
+export type NodeRole = 'trigger' | 'step' | 'exit' | 'loop-start' | 'loop-end' | 'sub-workflow' | 'test';
 
 export interface Port {
   readonly name: string;

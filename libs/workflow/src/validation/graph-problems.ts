@@ -26,6 +26,11 @@ function edgeProblems({ from, to, port, location }: DraftEdge, { byId, acyclic }
       problem('unknown_node', `the edge ${from} → ${to} names "${id}", which is not a node`, [...location, end]),
     );
 
+  for (const [end, id] of Object.entries({ from, to })) {
+    if (byId.get(id)?.type?.role !== 'test') continue;
+    const message = `${id}: a test case takes no edge; remove ${from} → ${to}`;
+    return [...problems, problem('unknown_port', message, [...location, end], id)];
+  }
   if (acyclic && byId.get(to)?.type?.role === 'trigger') {
     problems.push(
       problem('unknown_port', `${to}: a trigger takes no edge, but has one from ${from}`, [...location, 'to'], to),
@@ -57,7 +62,7 @@ function reachProblems({ nodes, byId, graph }: Draft): Problem[] {
   }
   const reached = graph.reachableFrom(triggers);
   return [...byId.values()]
-    .filter(({ id }) => !reached.has(id))
+    .filter(({ id, type }) => !reached.has(id) && type?.role !== 'test')
     .map((node) => nodeProblem('unconnected', node, 'no path leads to it from a trigger'));
 }
 

@@ -99,7 +99,7 @@ export class TestCasesController {
 
   private async *each(ids: readonly string[]): AsyncGenerator<StoredCase> {
     for (const id of ids) {
-      const found = await unlessMissing(this.peers.tests.getCase({ id }));
+      const found = await unlessMissing(this.peers.tests.getCase({ id, justListed: true }));
       if (found) yield caseOf(found);
     }
   }

@@ -1,4 +1,5 @@
-import { Peers } from '@greenroom/platform';
+import { Readable } from 'node:stream';
+import { Lifetime, Peers } from '@greenroom/platform';
 import {
   batchSchema,
   reportSchema,
@@ -9,10 +10,10 @@ import {
   type TestStats,
 } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
-import { Controller, type StreamableFile } from '@nestjs/common';
+import { Controller, StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, offsetOf, pageQuery, streamedList, waitQuery } from '../http/lists.js';
-import { Checked, route, Route, type Call } from '../http/route.js';
+import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
 import { TestRuns } from './test-runs.service.js';
 
 export const batchReplies = { 200: batchSchema.extend(reportSchema.shape), 202: batchSchema };
@@ -21,6 +22,7 @@ const runCase = route({
   method: 'POST',
   path: '/test-execution/:testCaseId/run',
   summary: 'Run one test case against the draft',
+  description: 'For a data set, the reply is the first row that has not passed, if any. Its batch has them all.',
   access: 'editor',
   query: waitQuery,
   replies: { 200: testRunSchema, 202: testRunSchema },
@@ -49,6 +51,14 @@ const getBatch = route({
   access: 'viewer',
   replies: { 200: batchSchema.extend(reportSchema.omit({ summary: true }).partial().shape) },
 });
+const batchEvents = route({
+  method: 'GET',
+  path: '/test-runs/batch/:id/events',
+  summary: "Follow a batch's counts until it ends",
+  description: 'Server-sent events, each with the batch: `batch.progress`, and last `batch.ended`.',
+  access: 'viewer',
+  replies: { 200: 'The events, as text/event-stream' },
+});
 const cancelBatch = route({
   method: 'POST',
   path: '/test-runs/batch/:id/cancel',
@@ -75,7 +85,7 @@ const stats = route({
   path: '/test-runs/stats',
   summary: 'Count the test runs that have ended',
   access: 'viewer',
-  query: z.object({ processId: z.string().optional() }),
+  query: z.object({ processId: z.string().optional(), testCaseId: z.string().optional() }),
   replies: { 200: testStatsSchema },
 });
 const get = route({
@@ -91,6 +101,7 @@ export class TestRunsController {
   constructor(
     private readonly peers: Peers,
     private readonly runs: TestRuns,
+    private readonly lifetime: Lifetime,
   ) {}
 
   @Route(runCase)
@@ -100,7 +111,7 @@ export class TestRunsController {
       query.wait,
       reply,
     );
-    return this.runs.one({ batchId });
+    return this.runs.one({ batchId, failuresFirst: true });
   }
 
   @Route(runBatch)
@@ -123,6 +134,14 @@ export class TestRunsController {
     return this.runs.batch(params.id, true);
   }
 
+  @Route(batchEvents)
+  async followBatch(@Checked() { params, reply }: Call<typeof batchEvents>): Promise<StreamableFile> {
+    await this.peers.tests.getBatch(params);
+    reply.header('cache-control', 'no-store').header('x-accel-buffering', 'no');
+    const events = this.runs.progress(params.id, patienceOf(reply, this.lifetime.signal));
+    return new StreamableFile(Readable.from(events, { objectMode: false }), { type: 'text/event-stream' });
+  }
+
   @Route(cancelBatch)
   async cancelBatch(@Checked() { params: { id }, caller }: Call<typeof cancelBatch>): Promise<object> {
     await this.peers.tests.cancelBatch({ id, reasonJson: encode(`its batch was cancelled by ${caller.name}`) });
@@ -138,7 +157,9 @@ export class TestRunsController {
 
   @Route(stats)
   async getTestStats(@Checked() { query }: Call<typeof stats>): Promise<TestStats> {
-    return decodeAs<TestStats>((await this.peers.tests.getStats({ workflowId: query.processId })).statsJson);
+    return decodeAs<TestStats>(
+      (await this.peers.tests.getStats({ workflowId: query.processId, caseId: query.testCaseId })).statsJson,
+    );
   }
 
   @Route(get)

@@ -1,17 +1,20 @@
 import { batchNotices, type tests } from '@greenroom/contracts';
-import { Bell, Bus, Lifetime, Peers, Refusal, unlessMissing } from '@greenroom/platform';
+import { Bell, Bus, Lifetime, pause, Peers, Refusal, unlessMissing } from '@greenroom/platform';
 import { Executions, Unpacker, type Stretch } from '@greenroom/runs';
 import { unjudged, type Batch, type TestRun, type TestRunHead, type Verdict } from '@greenroom/scoring';
-import { decodeAs } from '@greenroom/workflow';
+import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable, type StreamableFile } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { streamedObject } from '../http/lists.js';
-import { patienceOf } from '../http/route.js';
+import { callers, patienceOf } from '../http/route.js';
 
 type Filter = Omit<tests.ListTestRunsRequest, 'skip' | 'limit'>;
 
 /** Notices can be lost, so the test service is also asked this often. */
 const POLL_MS = 1_000;
+/** How often a batch that someone watches is looked at, and after how many quiet looks a comment keeps proxies from hanging up. */
+const PROGRESS_MS = 250;
+const QUIET_LOOKS = 20;
 /** How many test runs are put together at once. */
 const FAN_OUT = 16;
 
@@ -31,7 +34,7 @@ export class TestRuns {
     wait: boolean,
     reply: FastifyReply,
   ): Promise<{ batchId: string; ended: boolean }> {
-    const { batchId } = await this.peers.tests.startBatch(request);
+    const { batchId } = await this.peers.tests.startBatch({ userId: callers.get(reply.request)?.userId, ...request });
     const ended = wait && (await this.waitFor(batchId, patienceOf(reply, this.lifetime.signal)));
     reply.status(ended ? 200 : 202);
     return { batchId, ended };
@@ -44,6 +47,20 @@ export class TestRuns {
     if (!asReport || coverageJson === undefined) return batch;
     const { items } = await this.list({ batchId: id }, { skip: 0, limit: Infinity, withExecutions: true });
     return streamedObject({ ...batch, ...decodeAs<object>(coverageJson) }, 'testRuns', items);
+  }
+
+  /** Server-sent events: the batch now, whenever its counts change, and at its end. */
+  async *progress(id: string, signal: AbortSignal): AsyncGenerator<string> {
+    for (let last = '', looks = 1; !signal.aborted; looks += 1) {
+      const batch = decodeAs<Batch>((await this.peers.tests.getBatch({ id })).batchJson);
+      const isRunning = batch.status === 'running';
+      const event = `event: batch.${isRunning ? 'progress' : 'ended'}\ndata: ${encode(batch)}\n\n`;
+      if (event !== last) yield event;
+      else if (looks % QUIET_LOOKS === 0) yield ':\n\n';
+      if (!isRunning) return;
+      last = event;
+      await pause(PROGRESS_MS, signal);
+    }
   }
 
   async one(filter: Filter): Promise<TestRun> {

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { scheduler, tests } from '@greenroom/contracts';
+import { tests } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
-import { Database, isUuid, Peers, Refusal, RpcController } from '@greenroom/platform';
-import { InvalidWorkflow, Programs, Workflows } from '@greenroom/runs';
+import { Database, isUuid, Refusal, RpcController, type Sql } from '@greenroom/platform';
+import { InvalidWorkflow, Programs } from '@greenroom/runs';
 import {
   canReachOutside,
   measureCoverage,
@@ -12,10 +12,13 @@ import {
   type Summary,
 } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
-import { caseId, noSuchCase } from '../cases/case-id.js';
+import { Canvas } from '../cases/canvas.service.js';
+import { homeOf } from '../cases/case-id.js';
+import { Datasets } from '../cases/datasets.service.js';
 import { TALLY } from '../results/tally.js';
 import { Conductor } from './conductor.service.js';
-import { enrol } from './enrol.js';
+import { enrol, storedCases, type Candidate } from './enrol.js';
+import { Examiner } from './examiner.service.js';
 import type { Turn } from './start-next.js';
 import { Subjects } from './subjects.service.js';
 
@@ -32,32 +35,35 @@ interface BatchRow {
 export class BatchesController {
   constructor(
     private readonly database: Database,
-    private readonly peers: Peers,
-    private readonly workflows: Workflows,
+    private readonly canvas: Canvas,
+    private readonly datasets: Datasets,
+    private readonly examiner: Examiner,
     private readonly programs: Programs,
     private readonly subjects: Subjects,
     private readonly conductor: Conductor,
   ) {}
 
   async startBatch(request: tests.StartBatchRequest): Promise<tests.StartBatchResponse> {
-    const workflowId =
-      request.caseId === undefined ? request.selection?.workflowId : await this.workflowOfCase(request.caseId);
-    const snapshot = await this.snapshotOf(workflowId, request.suite);
+    const { suite, selection, caseId = '' } = request;
     const batchId = randomUUID();
-    await this.database.transaction(async (sql) => {
-      await sql.query(
-        'insert into tests.batches (id, workflow_id, started_by, parallel, bundle_json, problems_json) values ($1, $2, $3, $4, $5, $6)',
-        [
+    if (suite) {
+      const given: Candidate[] = [];
+      for (const caseJson of suite.casesJson) given.push({ testCase: await this.datasets.inlined(caseJson) });
+      await this.database.transaction(async (sql) => {
+        await this.open(sql, batchId, request, suite.bundleJson);
+        await enrol(
+          sql,
           batchId,
-          workflowId,
-          request.startedBy,
-          request.parallel || !snapshot.reachesOutside,
-          snapshot.bundleJson,
-          snapshot.problemsJson,
-        ],
-      );
-      await enrol(sql, batchId, request);
-    });
+          given.filter(({ testCase }) => !testCase.disabled),
+        );
+      });
+    } else {
+      const { workflowId } = selection ?? (await homeOf(this.database, caseId));
+      await this.canvas.withDraft(workflowId, async (sql, bundleJson) => {
+        await this.open(sql, batchId, request, bundleJson, workflowId);
+        await enrol(sql, batchId, storedCases(sql, request));
+      });
+    }
     this.conductor.advance(batchId);
     return { batchId };
   }
@@ -89,12 +95,9 @@ export class BatchesController {
       await sql.query(`delete from tests.runs where batch_id = $1 and state = 'queued'`, [id]);
       return sql.query<Turn>(`select execution_id from tests.runs where batch_id = $1 and state = 'started'`, [id]);
     });
-    // A run that is not submitted yet, or has just ended, refuses; it is scored as it ends.
-    const action = scheduler.Action.ACTION_CANCEL;
-    await Promise.allSettled(
-      started.map(({ execution_id }) =>
-        this.peers.scheduler.control({ executionId: execution_id, action, reasonJson }),
-      ),
+    await this.examiner.cancel(
+      started.map(({ execution_id }) => execution_id),
+      reasonJson,
     );
     this.conductor.advance(id);
     return {};
@@ -111,25 +114,33 @@ export class BatchesController {
     return measureCoverage([{ workflow: subject.runnable.program.workflow, covered }], catalog);
   }
 
-  private async workflowOfCase(id: string): Promise<string> {
-    const [row] = await this.database.query<{ workflow_id: string }>(
-      'select workflow_id from tests.cases where id = $1',
-      [caseId(id)],
+  private async open(
+    sql: Sql,
+    id: string,
+    request: tests.StartBatchRequest,
+    bundle: string,
+    workflowId?: string,
+  ): Promise<void> {
+    const { bundleJson, problemsJson, reachesOutside } = this.snapshotOf(bundle);
+    await sql.query(
+      `insert into tests.batches (id, workflow_id, started_by, user_id, parallel, bundle_json, problems_json)
+       values ($1, $2, $3, $4, $5, $6, $7)`,
+      [
+        id,
+        workflowId,
+        request.startedBy,
+        request.userId,
+        request.parallel || !reachesOutside,
+        bundleJson,
+        problemsJson,
+      ],
     );
-    if (!row) throw noSuchCase();
-    return row.workflow_id;
   }
 
   /** An invalid workflow does not refuse the batch: each of its cases ends as an error that says why. */
-  private async snapshotOf(
-    workflowId: string | undefined,
-    suite: tests.Suite | undefined,
-  ): Promise<{ bundleJson?: string; problemsJson?: string; reachesOutside?: boolean }> {
+  private snapshotOf(bundleJson: string): { bundleJson?: string; problemsJson?: string; reachesOutside?: boolean } {
     try {
-      const { bundleJson, program } = suite
-        ? this.programs.fromJson(suite.bundleJson)
-        : await this.workflows.resolve(workflowId ?? '', 'draft');
-      return { bundleJson, reachesOutside: canReachOutside(program, catalog) };
+      return { bundleJson, reachesOutside: canReachOutside(this.programs.fromJson(bundleJson).program, catalog) };
     } catch (error) {
       if (error instanceof InvalidWorkflow) return { problemsJson: encode(error.problems) };
       throw error;

@@ -65,7 +65,7 @@ export class Conductor implements OnApplicationBootstrap {
 
   private async take(turns: readonly Turn[], step: 'begin' | 'score' | 'catchUp'): Promise<void> {
     const taken = turns.map(async (turn) => {
-      if (await this.examiner[step](turn)) this.advance(turn.batch_id);
+      if (await this.examiner.take(step, turn)) this.advance(turn.batch_id);
     });
     await Promise.allSettled(taken);
     await Promise.all(taken);

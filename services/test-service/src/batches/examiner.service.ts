@@ -1,64 +1,58 @@
+import { scheduler } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
-import { batched, columnsOf, Database, Peers, unlessMissing } from '@greenroom/platform';
+import { isOutage, isUnavailable, Lifetime, Peers, unlessMissing } from '@greenroom/platform';
 import { Executions, Packer, RunStarter, Traces, triggerOf } from '@greenroom/runs';
 import {
+  caseForTry,
+  needsAnotherTry,
+  overallVerdict,
   prepareCase,
   scoreCase,
+  shownTry,
   unjudged,
+  unscorable,
+  withTry,
   workflowFaults,
-  type Failure,
+  type EndedTry,
   type TestCase,
   type Verdict,
 } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
+import { Ledger } from './ledger.service.js';
 import type { Turn } from './start-next.js';
 import { Subjects } from './subjects.service.js';
-
-interface Ending {
-  readonly id: string;
-  readonly verdict: Verdict;
-  readonly packed: string;
-  readonly ran: boolean;
-}
 
 /** Takes one test run from its turn to its verdict. Every step is safe to repeat, and says whether the test run has ended. */
 @Injectable()
 export class Examiner {
-  private readonly record = batched(async (endings: Ending[]) => {
-    await this.database.query(
-      `update tests.runs r
-       set state = 'ended', completed_at = now(), status = e.status, verdict_packed = e.packed, covered_json = e.covered,
-         execution_id = case when e.ran then r.execution_id end
-       from unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::bool[]) e (id, status, packed, covered, ran)
-       where r.id = e.id and r.id = any($1) and r.state = 'started'`,
-      columnsOf(
-        endings,
-        (e) => e.id,
-        (e) => e.verdict.status,
-        (e) => e.packed,
-        (e) => encode(e.verdict.covered),
-        (e) => e.ran,
-      ),
-    );
-    return endings.map(() => true);
-  });
-
   constructor(
-    private readonly database: Database,
     private readonly peers: Peers,
+    private readonly lifetime: Lifetime,
+    private readonly ledger: Ledger,
     private readonly subjects: Subjects,
     private readonly starter: RunStarter,
     private readonly executions: Executions,
     private readonly traces: Traces,
   ) {}
 
-  async begin(turn: Turn): Promise<boolean> {
+  /** An outage is left to the sweep. Anything else would only throw again, so it ends the test run. */
+  async take(step: 'begin' | 'score' | 'catchUp', turn: Turn): Promise<boolean> {
+    try {
+      return await this[step](turn);
+    } catch (error) {
+      if (isUnavailable(error) || isOutage(error) || this.lifetime.isOver()) throw error;
+      return this.refuse(turn, unscorable(error));
+    }
+  }
+
+  private async begin(turn: Turn): Promise<boolean> {
     const subject = await this.subjects.of(turn.batch_id);
-    if ('problems' in subject) return this.refuse(turn, workflowFaults(subject.problems));
+    if ('problems' in subject) return this.refuse(turn, unjudged(workflowFaults(subject.problems)));
     const { runnable, startedBy } = subject;
-    const prepared = await prepareCase(decodeAs<TestCase>(turn.case_json), runnable.program, catalog);
-    if ('faults' in prepared) return this.refuse(turn, prepared.faults);
+    const testCase = caseForTry(decodeAs<TestCase>(turn.case_json), decodeAs<EndedTry[]>(turn.tries_json).length);
+    const prepared = await prepareCase(testCase, runnable.program, catalog);
+    if ('faults' in prepared) return this.refuse(turn, unjudged(prepared.faults));
 
     const trigger = triggerOf(runnable, prepared.trigger);
     await this.starter.start({
@@ -74,24 +68,48 @@ export class Examiner {
   }
 
   /** Only once the collector has the whole trace, so that the verdict is the one that the command line would give. */
-  async score({ id, execution_id: executionId, case_json }: Turn): Promise<boolean> {
-    const [execution, spans] = await Promise.all([this.executions.get(executionId), this.traces.allSpans(executionId)]);
-    const verdict = await scoreCase(decodeAs<TestCase>(case_json), { execution, spans });
+  private async score(turn: Turn): Promise<boolean> {
+    const testCase = decodeAs<TestCase>(turn.case_json);
+    const latest = await this.verdictOn(testCase, turn.execution_id);
+    const tries = withTry(testCase, decodeAs<EndedTry[]>(turn.tries_json), latest, turn.execution_id);
+    if (needsAnotherTry(testCase, tries) && !turn.cancelled) {
+      const next = await this.ledger.nextTry(turn, tries);
+      return next !== undefined && this.take('begin', next);
+    }
+
+    const executionId = tries[shownTry(testCase, tries)]?.executionId ?? turn.execution_id;
+    const shown = executionId === turn.execution_id ? latest : await this.verdictOn(testCase, executionId);
+    const verdict = overallVerdict(testCase, tries, shown);
     const packer = new Packer(this.peers.scheduler, executionId);
     const packed = packer.pack(verdict);
     await packer.upload();
-    return this.record({ id, verdict, packed, ran: true });
+    return this.ledger.end({ turn, verdict, packed, executionId });
   }
 
-  /** For a test run that may have been dropped at any step. */
-  async catchUp(turn: Turn): Promise<boolean> {
-    const standing = await unlessMissing(this.executions.summary(turn.execution_id));
+  /** For a test run that may have been dropped at any step, or that began just as its batch was cancelled. */
+  private async catchUp(turn: Turn): Promise<boolean> {
+    const { execution_id: executionId } = turn;
+    const standing = await unlessMissing(this.executions.summary(executionId));
     if (!standing) return this.begin(turn);
-    return standing.traced && this.score(turn);
+    if (standing.traced) return this.score(turn);
+    if (turn.cancelled) await this.cancel([executionId], encode('its batch was cancelled'));
+    return false;
   }
 
-  private refuse({ id }: Turn, faults: Failure[]): Promise<boolean> {
-    const verdict = unjudged(faults);
-    return this.record({ id, verdict, packed: encode(verdict), ran: false });
+  /** A run that is not submitted yet, or has just ended, refuses. */
+  async cancel(executionIds: readonly string[], reasonJson: string): Promise<void> {
+    const action = scheduler.Action.ACTION_CANCEL;
+    await Promise.allSettled(
+      executionIds.map((executionId) => this.peers.scheduler.control({ executionId, action, reasonJson })),
+    );
+  }
+
+  private async verdictOn(testCase: TestCase, executionId: string): Promise<Verdict> {
+    const [execution, spans] = await Promise.all([this.executions.get(executionId), this.traces.allSpans(executionId)]);
+    return scoreCase(testCase, { execution, spans });
+  }
+
+  private refuse(turn: Turn, verdict: Verdict): Promise<boolean> {
+    return this.ledger.end({ turn, verdict, packed: encode(verdict), executionId: null });
   }
 }

@@ -9,9 +9,13 @@ export interface Turn {
   readonly batch_id: string;
   readonly execution_id: string;
   readonly case_json: string;
+  readonly tries_json: string;
+  /** Its batch is. */
+  readonly cancelled: boolean;
 }
 
-export const TURN_COLUMNS = 'id, batch_id, execution_id, case_json';
+export const TURN_COLUMNS = `id, batch_id, execution_id, case_json, tries_json,
+  (select cancelled from tests.batches b where b.id = batch_id)`;
 
 /** Gives queued cases their turn: sealed ones side by side, real ones one after another. Ends the batch if none is left. */
 export async function startNext(sql: Sql, batchId: string): Promise<{ turns: Turn[]; ended: boolean }> {

@@ -1,108 +1,117 @@
 import { randomUUID } from 'node:crypto';
-import { registry, tests } from '@greenroom/contracts';
-import { Database, isUuid, Peers, Refusal, RpcController } from '@greenroom/platform';
-import { isSealed, type StoredCase, type TestCase } from '@greenroom/scoring';
+import { tests } from '@greenroom/contracts';
+import { Database, Peers, RpcController } from '@greenroom/platform';
+import type { StoredCase, TestCase } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
-import { HEAD_COLUMNS, headOf, type HeadRow } from '../results/test-run-head.js';
-import { caseId, noSuchCase } from './case-id.js';
+import { Canvas, idOfNodeCase } from './canvas.service.js';
+import { CELL_COLUMNS, cellsOf } from './case-cells.js';
+import { homeOf, noSuchCase } from './case-id.js';
+import { Datasets } from './datasets.service.js';
+import { lastRunOf } from './last-run.js';
 
 interface CaseRow {
-  id: string;
   workflow_id: string;
+  node_id: string | null;
   case_json: string;
   created_at: Date;
   updated_at: Date;
 }
 
+/** A case that comes from a node is changed by changing the node, so that the two cannot drift. */
 @RpcController(tests.TestServiceService)
 export class CasesController {
   constructor(
     private readonly database: Database,
     private readonly peers: Peers,
+    private readonly canvas: Canvas,
+    private readonly datasets: Datasets,
   ) {}
 
   async createCase({ workflowId, caseJson }: tests.CreateCaseRequest): Promise<tests.CreateCaseResponse> {
-    await this.requireWorkflow(workflowId);
     const id = randomUUID();
-    await this.database.query(
-      'insert into tests.cases (id, case_json, name_json, tags_json, disabled, sealed, workflow_id) values ($1, $2, $3, $4, $5, $6, $7)',
-      [id, ...cellsOf(decodeAs<TestCase>(caseJson)), workflowId],
+    const cells = cellsOf(await this.datasets.inlined(caseJson));
+    await this.canvas.withDraft(workflowId, (sql) =>
+      sql.query(`insert into tests.cases (id, workflow_id, ${CELL_COLUMNS}) values ($1, $2, $3, $4, $5)`, [
+        id,
+        workflowId,
+        ...cells,
+      ]),
     );
-    return this.getCase({ id });
+    return this.read(id);
+  }
+
+  async saveNodeCase(request: tests.SaveNodeCaseRequest): Promise<tests.SaveNodeCaseResponse> {
+    const { workflowId, nodeId, caseJson: configJson } = request;
+    const { created } = await this.peers.registry.editTestNode({
+      workflowId,
+      nodeId,
+      configJson,
+      merge: true,
+      create: true,
+    });
+    await this.canvas.refresh(workflowId);
+    return { ...(await this.read(idOfNodeCase(workflowId, nodeId))), created };
   }
 
   async updateCase({ id, caseJson, merge }: tests.UpdateCaseRequest): Promise<tests.UpdateCaseResponse> {
+    const { workflowId, nodeId } = await homeOf(this.database, id);
+    if (nodeId !== null) {
+      await this.peers.registry.editTestNode({ workflowId, nodeId, configJson: caseJson, merge, create: false });
+      return this.getCase({ id });
+    }
+    const given = await this.datasets.inlined(caseJson);
     await this.database.transaction(async (sql) => {
-      const [row] = await sql.query<CaseRow>('select case_json from tests.cases where id = $1 for update', [
-        caseId(id),
-      ]);
+      const [row] = await sql.query<CaseRow>('select case_json from tests.cases where id = $1 for update', [id]);
       if (!row) throw noSuchCase();
-      const testCase = { ...(merge && decodeAs<TestCase>(row.case_json)), ...decodeAs<TestCase>(caseJson) };
-      await sql.query(
-        'update tests.cases set case_json = $2, name_json = $3, tags_json = $4, disabled = $5, sealed = $6, updated_at = now() where id = $1',
-        [id, ...cellsOf(testCase)],
-      );
+      await sql.query(`update tests.cases set (${CELL_COLUMNS}, updated_at) = ($2, $3, $4, now()) where id = $1`, [
+        id,
+        ...cellsOf({ ...(merge && decodeAs<TestCase>(row.case_json)), ...given }),
+      ]);
     });
-    return this.getCase({ id });
+    return this.read(id);
   }
 
-  async getCase({ id }: tests.GetCaseRequest): Promise<tests.GetCaseResponse> {
-    const [row] = await this.database.query<CaseRow>('select * from tests.cases where id = $1', [caseId(id)]);
-    if (!row) throw noSuchCase();
-    const [last] = await this.database.query<HeadRow>(
-      `select ${HEAD_COLUMNS} from tests.runs r where case_id = $1 and state = 'ended' order by number desc limit 1`,
-      [id],
-    );
-    const head = last && headOf(last);
-    const stored: StoredCase = {
-      id,
-      processId: row.workflow_id,
-      ...decodeAs<TestCase>(row.case_json),
-      createdAt: row.created_at.toISOString(),
-      updatedAt: row.updated_at.toISOString(),
-      lastRun: head
-        ? {
-            id: head.id,
-            status: head.status,
-            completedAt: head.completedAt,
-            durationSeconds: head.durationSeconds,
-            executionId: head.executionId,
-          }
-        : null,
-    };
-    return { storedCaseJson: encode(stored) };
+  async getCase({ id, justListed }: tests.GetCaseRequest): Promise<tests.GetCaseResponse> {
+    const home = justListed ? undefined : await homeOf(this.database, id);
+    if (home?.nodeId) await this.canvas.refresh(home.workflowId);
+    return this.read(id);
   }
 
   async listCases({ workflowId, page, pageSize }: tests.ListCasesRequest): Promise<tests.ListCasesResponse> {
-    await this.requireWorkflow(workflowId);
-    const rows = await this.database.query<{ id: string }>(
-      'select id from tests.cases where workflow_id = $1 order by number',
-      [workflowId],
+    const rows = await this.canvas.withDraft(workflowId, (sql) =>
+      sql.query<{ id: string }>('select id from tests.cases where workflow_id = $1 order by number', [workflowId]),
     );
     return { ids: rows.slice((page - 1) * pageSize, page * pageSize).map(({ id }) => id), total: rows.length };
   }
 
   async deleteCase({ id }: tests.DeleteCaseRequest): Promise<tests.DeleteCaseResponse> {
-    const deleted = await this.database.query('delete from tests.cases where id = $1 returning id', [caseId(id)]);
-    if (deleted.length === 0) throw noSuchCase();
+    const { workflowId, nodeId } = await homeOf(this.database, id);
+    if (nodeId !== null) await this.peers.registry.editTestNode({ workflowId, nodeId, merge: false, create: false });
+    await this.database.query('delete from tests.cases where id = $1', [id]);
     return {};
   }
 
   async deleteWorkflowCases({
     workflowId,
   }: tests.DeleteWorkflowCasesRequest): Promise<tests.DeleteWorkflowCasesResponse> {
-    await this.database.query('delete from tests.cases where workflow_id = $1', [workflowId]);
+    await this.canvas.inTurn(workflowId, (sql) =>
+      sql.query('delete from tests.cases where workflow_id = $1', [workflowId]),
+    );
     return {};
   }
 
-  private async requireWorkflow(workflowId: string): Promise<void> {
-    const lookups = isUuid(workflowId) ? [{ workflowId, edition: registry.Edition.EDITION_DEPLOYED }] : [];
-    const { resolutions } = await this.peers.registry.resolve({ lookups });
-    if (!resolutions[0]?.found) throw new Refusal('not-found', 'there is no workflow with that id');
+  private async read(id: string): Promise<tests.GetCaseResponse> {
+    const [row] = await this.database.query<CaseRow>('select * from tests.cases where id = $1', [id]);
+    if (!row) throw noSuchCase();
+    const stored: StoredCase = {
+      id,
+      processId: row.workflow_id,
+      nodeId: row.node_id,
+      ...decodeAs<TestCase>(row.case_json),
+      createdAt: row.created_at.toISOString(),
+      updatedAt: row.updated_at.toISOString(),
+      lastRun: await lastRunOf(this.database, id),
+    };
+    return { storedCaseJson: encode(stored) };
   }
-}
-
-function cellsOf(testCase: TestCase): unknown[] {
-  const { name, tags = [], disabled = false } = testCase;
-  return [encode(testCase), encode(name), tags.map((tag) => encode(tag)), disabled, isSealed(testCase)];
 }

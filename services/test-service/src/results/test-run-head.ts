@@ -4,7 +4,11 @@ import { decodeAs } from '@greenroom/workflow';
 /** Of `tests.runs r`. */
 export const HEAD_COLUMNS = `r.id, r.batch_id, r.workflow_id, r.case_id, r.name_json, r.status, r.started_at, r.completed_at,
   case when r.state <> 'queued' then r.execution_id end as execution_id,
-  (select started_by from tests.batches where id = r.batch_id) as started_by`;
+  (select started_by from tests.batches where id = r.batch_id) as started_by,
+  (select user_id from tests.batches where id = r.batch_id) as user_id`;
+
+/** An order in which the first of a data set's rows stands for them all. */
+export const FAILURES_FIRST = `status = 'passed', number`;
 
 export interface HeadRow {
   id: string;
@@ -17,6 +21,7 @@ export interface HeadRow {
   completed_at: Date | null;
   execution_id: string | null;
   started_by: string | null;
+  user_id: string | null;
 }
 
 export function headOf(row: HeadRow): TestRunHead {
@@ -28,7 +33,8 @@ export function headOf(row: HeadRow): TestRunHead {
     batchId: row.batch_id,
     testCaseId: row.case_id,
     processId: row.workflow_id,
-    runByUserId: row.started_by,
+    runByUserId: row.user_id ?? row.started_by,
+    runBy: row.started_by,
     executionId: row.execution_id,
     startedAt: start.toISOString(),
     completedAt: end?.toISOString() ?? null,

@@ -23,7 +23,12 @@ export class RetentionController {
   /** A file is in use if its id is anywhere in a stored case, or in a case that has yet to run. */
   async findReferences({ executionIds, fileIds }: tests.FindReferencesRequest): Promise<tests.FindReferencesResponse> {
     const [found] = await this.database.query<tests.FindReferencesResponse>(
-      `select array(select execution_id::text from tests.runs where execution_id = any($1::uuid[])) as "executionIds",
+      `select array(
+           select execution_id::text from tests.runs where execution_id = any($1::uuid[])
+           union
+           select tried::text from tests.runs, unnest(tried_ids) tried
+           where tried_ids <> '{}' and tried_ids && $1 and tried = any($1)
+         ) as "executionIds",
          array(
            select distinct word from (
              select case_json from tests.cases

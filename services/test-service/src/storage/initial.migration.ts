@@ -7,12 +7,12 @@ export class Initial1798700000000 implements MigrationInterface {
         id uuid primary key,
         number bigint generated always as identity,
         workflow_id uuid not null,
+        -- Of the test-case node that it mirrors.
+        node_id text,
         case_json text not null,
-        -- Copied from the case, to select and run it by.
-        name_json text not null,
+        -- Copied from the case, to select it by.
         tags_json text[] not null,
         disabled boolean not null,
-        sealed boolean not null,
         created_at timestamptz not null default now(),
         updated_at timestamptz not null default now()
       );
@@ -27,6 +27,7 @@ export class Initial1798700000000 implements MigrationInterface {
         parallel boolean not null,
         cancelled boolean not null default false,
         started_by text,
+        user_id text,
         started_at timestamptz not null default now(),
         completed_at timestamptz
       );
@@ -46,6 +47,9 @@ export class Initial1798700000000 implements MigrationInterface {
         state text not null default 'queued' check (state in ('queued', 'started', 'ended')),
         -- Chosen in advance, so that starting it twice starts it once. Null in the end if the case could not run.
         execution_id uuid unique default gen_random_uuid(),
+        -- With repeat: the tries that have ended, until the verdict holds them; and their executions.
+        tries_json text not null default '[]',
+        tried_ids uuid[] not null default '{}',
         checked_at timestamptz,
         status text not null default 'running',
         verdict_packed text,
@@ -56,6 +60,7 @@ export class Initial1798700000000 implements MigrationInterface {
       create index on tests.runs (batch_id, state, number);
       create index on tests.runs (workflow_id, number);
       create index on tests.runs (case_id, number);
+      create index on tests.runs using gin (tried_ids) where tried_ids <> '{}';
       create index on tests.runs (checked_at) where state = 'started';
     `);
   }

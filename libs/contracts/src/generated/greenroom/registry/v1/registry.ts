@@ -48,6 +48,23 @@ export interface SaveWorkflowResponse {
   draft: Draft | undefined;
 }
 
+export interface EditTestNodeRequest {
+  workflowId: string;
+  nodeId: string;
+  /** Absent to remove the node. */
+  configJson?:
+    | string
+    | undefined;
+  /** Keeps the keys that `config_json` does not have. */
+  merge: boolean;
+  /** Adds the node if the draft has none with its id. */
+  create: boolean;
+}
+
+export interface EditTestNodeResponse {
+  created: boolean;
+}
+
 export interface GetWorkflowRequest {
   id: string;
 }
@@ -495,6 +512,142 @@ export const SaveWorkflowResponse: MessageFns<SaveWorkflowResponse> = {
             }
 
             message.draft = Draft.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseEditTestNodeRequest(): EditTestNodeRequest {
+  return { workflowId: "", nodeId: "", configJson: undefined, merge: false, create: false };
+}
+
+export const EditTestNodeRequest: MessageFns<EditTestNodeRequest> = {
+  encode(message: EditTestNodeRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.nodeId !== "") {
+      writer.uint32(18).string(message.nodeId);
+    }
+    if (message.configJson !== undefined) {
+      writer.uint32(26).string(message.configJson);
+    }
+    if (message.merge !== false) {
+      writer.uint32(32).bool(message.merge);
+    }
+    if (message.create !== false) {
+      writer.uint32(40).bool(message.create);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): EditTestNodeRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseEditTestNodeRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.configJson = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.merge = reader.bool();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.create = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseEditTestNodeResponse(): EditTestNodeResponse {
+  return { created: false };
+}
+
+export const EditTestNodeResponse: MessageFns<EditTestNodeResponse> = {
+  encode(message: EditTestNodeResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.created !== false) {
+      writer.uint32(8).bool(message.created);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): EditTestNodeResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseEditTestNodeResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 8) {
+              break;
+            }
+
+            message.created = reader.bool();
             continue;
           }
         }
@@ -2538,6 +2691,17 @@ export const RegistryServiceService = {
       Buffer.from(SaveWorkflowResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): SaveWorkflowResponse => SaveWorkflowResponse.decode(value),
   },
+  /** Adds, changes or removes one test-case node, and leaves the rest of the draft as it is then. */
+  editTestNode: {
+    path: "/greenroom.registry.v1.RegistryService/EditTestNode" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: EditTestNodeRequest): Buffer => Buffer.from(EditTestNodeRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): EditTestNodeRequest => EditTestNodeRequest.decode(value),
+    responseSerialize: (value: EditTestNodeResponse): Buffer =>
+      Buffer.from(EditTestNodeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): EditTestNodeResponse => EditTestNodeResponse.decode(value),
+  },
   getWorkflow: {
     path: "/greenroom.registry.v1.RegistryService/GetWorkflow" as const,
     requestStream: false as const,
@@ -2729,6 +2893,8 @@ export const RegistryServiceService = {
 export interface RegistryServiceServer extends UntypedServiceImplementation {
   /** A draft with errors is saved too. */
   saveWorkflow: handleUnaryCall<SaveWorkflowRequest, SaveWorkflowResponse>;
+  /** Adds, changes or removes one test-case node, and leaves the rest of the draft as it is then. */
+  editTestNode: handleUnaryCall<EditTestNodeRequest, EditTestNodeResponse>;
   getWorkflow: handleUnaryCall<GetWorkflowRequest, GetWorkflowResponse>;
   findWorkflow: handleUnaryCall<FindWorkflowRequest, FindWorkflowResponse>;
   listWorkflows: handleUnaryCall<ListWorkflowsRequest, ListWorkflowsResponse>;

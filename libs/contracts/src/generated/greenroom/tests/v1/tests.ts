@@ -15,6 +15,17 @@ export interface CreateCaseResponse {
   storedCaseJson: string;
 }
 
+export interface SaveNodeCaseRequest {
+  workflowId: string;
+  nodeId: string;
+  caseJson: string;
+}
+
+export interface SaveNodeCaseResponse {
+  storedCaseJson: string;
+  created: boolean;
+}
+
 export interface UpdateCaseRequest {
   id: string;
   caseJson: string;
@@ -28,6 +39,8 @@ export interface UpdateCaseResponse {
 
 export interface GetCaseRequest {
   id: string;
+  /** The id is from a ListCases of this moment, which has read the draft already. */
+  justListed?: boolean | undefined;
 }
 
 export interface GetCaseResponse {
@@ -83,6 +96,7 @@ export interface StartBatchRequest {
     | undefined;
   /** Also runs cases that can reach outside side by side. */
   parallel: boolean;
+  userId?: string | undefined;
 }
 
 export interface StartBatchResponse {
@@ -117,6 +131,8 @@ export interface ListTestRunsRequest {
   status?: string | undefined;
   skip: number;
   limit: number;
+  /** Puts those that did not pass before the others. */
+  failuresFirst?: boolean | undefined;
 }
 
 export interface StoredTestRun {
@@ -133,6 +149,7 @@ export interface ListTestRunsResponse {
 
 export interface GetStatsRequest {
   workflowId?: string | undefined;
+  caseId?: string | undefined;
 }
 
 export interface GetStatsResponse {
@@ -246,6 +263,131 @@ export const CreateCaseResponse: MessageFns<CreateCaseResponse> = {
             }
 
             message.storedCaseJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSaveNodeCaseRequest(): SaveNodeCaseRequest {
+  return { workflowId: "", nodeId: "", caseJson: "" };
+}
+
+export const SaveNodeCaseRequest: MessageFns<SaveNodeCaseRequest> = {
+  encode(message: SaveNodeCaseRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.nodeId !== "") {
+      writer.uint32(18).string(message.nodeId);
+    }
+    if (message.caseJson !== "") {
+      writer.uint32(26).string(message.caseJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SaveNodeCaseRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSaveNodeCaseRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.caseJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSaveNodeCaseResponse(): SaveNodeCaseResponse {
+  return { storedCaseJson: "", created: false };
+}
+
+export const SaveNodeCaseResponse: MessageFns<SaveNodeCaseResponse> = {
+  encode(message: SaveNodeCaseResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.storedCaseJson !== "") {
+      writer.uint32(10).string(message.storedCaseJson);
+    }
+    if (message.created !== false) {
+      writer.uint32(16).bool(message.created);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SaveNodeCaseResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSaveNodeCaseResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.storedCaseJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.created = reader.bool();
             continue;
           }
         }
@@ -376,13 +518,16 @@ export const UpdateCaseResponse: MessageFns<UpdateCaseResponse> = {
 };
 
 function createBaseGetCaseRequest(): GetCaseRequest {
-  return { id: "" };
+  return { id: "", justListed: undefined };
 }
 
 export const GetCaseRequest: MessageFns<GetCaseRequest> = {
   encode(message: GetCaseRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.id !== "") {
       writer.uint32(10).string(message.id);
+    }
+    if (message.justListed !== undefined) {
+      writer.uint32(16).bool(message.justListed);
     }
     return writer;
   },
@@ -406,6 +551,14 @@ export const GetCaseRequest: MessageFns<GetCaseRequest> = {
             }
 
             message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.justListed = reader.bool();
             continue;
           }
         }
@@ -880,7 +1033,14 @@ export const Suite: MessageFns<Suite> = {
 };
 
 function createBaseStartBatchRequest(): StartBatchRequest {
-  return { caseId: undefined, selection: undefined, suite: undefined, startedBy: undefined, parallel: false };
+  return {
+    caseId: undefined,
+    selection: undefined,
+    suite: undefined,
+    startedBy: undefined,
+    parallel: false,
+    userId: undefined,
+  };
 }
 
 export const StartBatchRequest: MessageFns<StartBatchRequest> = {
@@ -899,6 +1059,9 @@ export const StartBatchRequest: MessageFns<StartBatchRequest> = {
     }
     if (message.parallel !== false) {
       writer.uint32(40).bool(message.parallel);
+    }
+    if (message.userId !== undefined) {
+      writer.uint32(50).string(message.userId);
     }
     return writer;
   },
@@ -954,6 +1117,14 @@ export const StartBatchRequest: MessageFns<StartBatchRequest> = {
             }
 
             message.parallel = reader.bool();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.userId = reader.string();
             continue;
           }
         }
@@ -1219,6 +1390,7 @@ function createBaseListTestRunsRequest(): ListTestRunsRequest {
     status: undefined,
     skip: 0,
     limit: 0,
+    failuresFirst: undefined,
   };
 }
 
@@ -1244,6 +1416,9 @@ export const ListTestRunsRequest: MessageFns<ListTestRunsRequest> = {
     }
     if (message.limit !== 0) {
       writer.uint32(56).int32(message.limit);
+    }
+    if (message.failuresFirst !== undefined) {
+      writer.uint32(64).bool(message.failuresFirst);
     }
     return writer;
   },
@@ -1315,6 +1490,14 @@ export const ListTestRunsRequest: MessageFns<ListTestRunsRequest> = {
             }
 
             message.limit = reader.int32();
+            continue;
+          }
+          case 8: {
+            if (tag !== 64) {
+              break;
+            }
+
+            message.failuresFirst = reader.bool();
             continue;
           }
         }
@@ -1445,13 +1628,16 @@ export const ListTestRunsResponse: MessageFns<ListTestRunsResponse> = {
 };
 
 function createBaseGetStatsRequest(): GetStatsRequest {
-  return { workflowId: undefined };
+  return { workflowId: undefined, caseId: undefined };
 }
 
 export const GetStatsRequest: MessageFns<GetStatsRequest> = {
   encode(message: GetStatsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
     if (message.workflowId !== undefined) {
       writer.uint32(10).string(message.workflowId);
+    }
+    if (message.caseId !== undefined) {
+      writer.uint32(18).string(message.caseId);
     }
     return writer;
   },
@@ -1475,6 +1661,14 @@ export const GetStatsRequest: MessageFns<GetStatsRequest> = {
             }
 
             message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.caseId = reader.string();
             continue;
           }
         }
@@ -1754,6 +1948,17 @@ export const TestServiceService = {
     responseSerialize: (value: CreateCaseResponse): Buffer => Buffer.from(CreateCaseResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): CreateCaseResponse => CreateCaseResponse.decode(value),
   },
+  /** Adds a test-case node to the draft, or sets some keys of its case. */
+  saveNodeCase: {
+    path: "/greenroom.tests.v1.TestService/SaveNodeCase" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SaveNodeCaseRequest): Buffer => Buffer.from(SaveNodeCaseRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SaveNodeCaseRequest => SaveNodeCaseRequest.decode(value),
+    responseSerialize: (value: SaveNodeCaseResponse): Buffer =>
+      Buffer.from(SaveNodeCaseResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SaveNodeCaseResponse => SaveNodeCaseResponse.decode(value),
+  },
   updateCase: {
     path: "/greenroom.tests.v1.TestService/UpdateCase" as const,
     requestStream: false as const,
@@ -1879,6 +2084,8 @@ export const TestServiceService = {
 
 export interface TestServiceServer extends UntypedServiceImplementation {
   createCase: handleUnaryCall<CreateCaseRequest, CreateCaseResponse>;
+  /** Adds a test-case node to the draft, or sets some keys of its case. */
+  saveNodeCase: handleUnaryCall<SaveNodeCaseRequest, SaveNodeCaseResponse>;
   updateCase: handleUnaryCall<UpdateCaseRequest, UpdateCaseResponse>;
   getCase: handleUnaryCall<GetCaseRequest, GetCaseResponse>;
   listCases: handleUnaryCall<ListCasesRequest, ListCasesResponse>;

@@ -1,0 +1,25 @@
+import { preview } from '@greenroom/workflow';
+import { listed } from '../verdict/listed.js';
+
+/** The column of that name, or else the only one that differs from it just in case, spaces, `_` and `-`. */
+export function findColumn(name: string, columns: readonly string[]): string | { fault: string } {
+  if (columns.includes(name)) return name;
+  const wanted = folded(name);
+  const alike = columns.filter((column) => folded(column) === wanted);
+  const [only, another] = alike;
+  if (only !== undefined && another === undefined) return only;
+  const names = (some: readonly string[], separator?: string): string => listed(some, (it) => preview(it), separator);
+  return {
+    fault:
+      only === undefined
+        ? `there is no column ${preview(name)}; the columns are ${names(columns)}`
+        : `${preview(name)} could be the column ${names(alike, ' or ')}`,
+  };
+}
+
+function folded(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+}

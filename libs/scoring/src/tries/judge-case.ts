@@ -1,0 +1,44 @@
+import type { Execution, NodeCatalog, Program, Span } from '@greenroom/engine';
+import { prepareCase, type PreparedCase } from '../preparation/prepare-case.js';
+import type { TestCase } from '../records/test-case.js';
+import type { Verdict } from '../records/test-run.js';
+import { scoreCase, unjudged, unscorable } from '../verdict/score-case.js';
+import { caseForTry, needsAnotherTry, overallVerdict, shownTry, withTry, type EndedTry } from './tries.js';
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  /** Of the try that is shown. Null if the case was not run. */
+  readonly execution: Execution | null;
+}
+
+export interface Venue {
+  readonly program: Program;
+  readonly catalog: NodeCatalog;
+  /** No further try starts once it has aborted. */
+  readonly signal?: AbortSignal;
+  run(prepared: PreparedCase): Promise<{ execution: Execution; spans: readonly Span[] }>;
+}
+
+/** Takes a case from `splitRows` through all its tries, in this process. */
+export async function judgeCase(testCase: TestCase, venue: Venue): Promise<Judgement> {
+  const kept = new Map<number, Judgement>();
+  let tries: EndedTry[] = [];
+  try {
+    for (;;) {
+      const index = tries.length;
+      const prepared = await prepareCase(caseForTry(testCase, index), venue.program, venue.catalog);
+      if ('faults' in prepared) return { verdict: unjudged(prepared.faults), execution: null };
+      const record = await venue.run(prepared);
+      const latest = { verdict: await scoreCase(testCase, record), execution: record.execution };
+      // Runs can be large, and only the first to end each way can be the one that is shown.
+      if (!tries.some(({ status }) => status === latest.verdict.status)) kept.set(index, latest);
+      tries = withTry(testCase, tries, latest.verdict, record.execution.id);
+      if (needsAnotherTry(testCase, tries) && !venue.signal?.aborted) continue;
+
+      const { verdict, execution } = kept.get(shownTry(testCase, tries)) ?? latest;
+      return { verdict: overallVerdict(testCase, tries, verdict), execution };
+    }
+  } catch (error) {
+    return { verdict: unscorable(error), execution: null };
+  }
+}

@@ -1,0 +1,76 @@
+import type { TestCase } from '../records/test-case.js';
+import { failureAt, type Failure, type Try, type Verdict } from '../records/test-run.js';
+
+const MESSAGE_LENGTH = 500;
+
+/** What is kept of a try until the last one has ended. */
+export type EndedTry = Try & Pick<Verdict, 'covered' | 'realCalls' | 'inconclusive'>;
+
+/** The case as the try at that index runs it. Setting `seed` to a try's own gives that try again. */
+export function caseForTry(testCase: TestCase, index: number): TestCase {
+  const { seed } = testCase;
+  return seed === undefined || index === 0 ? testCase : { ...testCase, seed: `${seed}/${index + 1}` };
+}
+
+export function withTry(
+  testCase: TestCase,
+  earlier: readonly EndedTry[],
+  { status, validationResults, covered, realCalls, inconclusive }: Verdict,
+  executionId: string,
+): EndedTry[] {
+  const { seed } = caseForTry(testCase, earlier.length);
+  const message = validationResults.errors[0]?.message.slice(0, MESSAGE_LENGTH);
+  return [...earlier, { status, executionId, seed, message, covered, realCalls, inconclusive }];
+}
+
+export function needsAnotherTry({ repeat = 1 }: TestCase, tries: readonly EndedTry[]): boolean {
+  return tries.length < repeat && !tries.some(({ inconclusive }) => inconclusive);
+}
+
+/** The index of the try that stands for them all: one that could not be judged, or the first that ended as the case does. */
+export function shownTry({ minPassRate = 1 }: TestCase, tries: readonly EndedTry[]): number {
+  if (tries.at(-1)?.inconclusive) return tries.length - 1;
+  const passes = passedIn(tries) / tries.length >= minPassRate;
+  return tries.findIndex(({ status }) => (status === 'passed') === passes);
+}
+
+/** The verdict on a case, from its tries and the verdict on the one that is shown. */
+export function overallVerdict(testCase: TestCase, tries: readonly EndedTry[], shown: Verdict): Verdict {
+  const { repeat } = testCase;
+  if (repeat === undefined) return shown;
+  const wasStopped = needsAnotherTry(testCase, tries);
+  const status = wasStopped ? 'error' : shown.status;
+  const errors = [
+    ...shown.validationResults.errors,
+    ...(wasStopped ? [failureAt(['repeat'], `stopped after ${tries.length} of ${repeat} tries`)] : []),
+    ...(wasStopped || shown.inconclusive || status === 'passed' ? [] : [shortfall(testCase, tries)]),
+  ];
+  const calls = new Map<string, number>();
+  for (const { nodeId, count } of tries.flatMap(({ realCalls }) => realCalls))
+    calls.set(nodeId, (calls.get(nodeId) ?? 0) + count);
+  return {
+    ...shown,
+    status,
+    validationResults: { valid: status === 'passed', errors },
+    realCalls: [...calls].map(([nodeId, count]) => ({ nodeId, count })),
+    covered: {
+      nodes: [...new Set(tries.flatMap(({ covered }) => covered.nodes))],
+      branches: [...new Set(tries.flatMap(({ covered }) => covered.branches))],
+    },
+    passRate: passedIn(tries) / tries.length,
+    tries: tries.map(({ covered, realCalls, inconclusive, ...reported }) => reported),
+  };
+}
+
+function shortfall(testCase: TestCase, tries: readonly EndedTry[]): Failure {
+  const { minPassRate = 1 } = testCase;
+  const index = shownTry(testCase, tries);
+  const { seed } = caseForTry(testCase, index);
+  const shown = `try ${index + 1}${seed === undefined ? '' : `, with the seed ${seed},`} is shown`;
+  const message = `expected a pass rate of at least ${minPassRate}, got ${passedIn(tries)} of ${tries.length}; ${shown}`;
+  return failureAt([testCase.minPassRate === undefined ? 'repeat' : 'minPassRate'], message);
+}
+
+function passedIn(tries: readonly EndedTry[]): number {
+  return tries.filter(({ status }) => status === 'passed').length;
+}

@@ -1,0 +1,64 @@
+import { registry } from '@greenroom/contracts';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { canvasCaseSchema, TEST_CASE_NODE } from '@greenroom/scoring';
+import {
+  decodeAs,
+  encode,
+  isObject,
+  parseShape,
+  shapeIssues,
+  unfitValue,
+  type Json,
+  type JsonObject,
+} from '@greenroom/workflow';
+import { noSuchWorkflow, workflowId } from './workflow-id.js';
+
+@RpcController(registry.RegistryServiceService)
+export class TestNodesController {
+  constructor(private readonly database: Database) {}
+
+  /** The row stays locked from the read to the write, so that no edit in between is lost. */
+  editTestNode(request: registry.EditTestNodeRequest): Promise<registry.EditTestNodeResponse> {
+    const id = workflowId(request.workflowId);
+    return this.database.transaction(async (sql) => {
+      const [row] = await sql.query<{ draft_json: string }>(
+        'select draft_json from registry.workflows where id = $1 for no key update',
+        [id],
+      );
+      if (!row) throw noSuchWorkflow();
+      const { document, created } = edited(decodeAs<JsonObject>(row.draft_json), request);
+      const unfit = unfitValue(document);
+      if (unfit) throw new Refusal('too-large', `with that case, the document ${unfit}`);
+      await sql.query('update registry.workflows set draft_json = $2, updated_at = now() where id = $1', [
+        id,
+        encode(document),
+      ]);
+      return { created };
+    });
+  }
+}
+
+function edited(
+  document: JsonObject,
+  request: registry.EditTestNodeRequest,
+): { document: JsonObject; created: boolean } {
+  const { nodeId, configJson, merge, create } = request;
+  const { nodes = [] } = document;
+  if (!Array.isArray(nodes)) throw new Refusal('unprocessable', "the draft's nodes are not a list");
+  const node = nodes.filter(isObject).find(({ id }) => id === nodeId);
+  if (node?.type !== TEST_CASE_NODE && !create) throw new Refusal('not-found', 'there is no test case with that id');
+  if (node && node.type !== TEST_CASE_NODE)
+    throw new Refusal('conflict', `"${nodeId}" is not a test-case node; give the id of one, or a new id`);
+
+  const replacements: Json[] = [];
+  if (configJson !== undefined) {
+    const config = { ...(merge && isObject(node?.config) && node.config), ...decodeAs<JsonObject>(configJson) };
+    const [issue] = shapeIssues(parseShape(canvasCaseSchema, config).error);
+    if (issue) throw new Refusal('unprocessable', `the test-case node ${nodeId}: ${issue.message}`);
+    replacements.push({ id: nodeId, type: TEST_CASE_NODE, ...node, config });
+  }
+  const after = node
+    ? nodes.flatMap((other) => (other === node ? replacements : [other]))
+    : [...nodes, ...replacements];
+  return { document: { ...document, nodes: after }, created: !node };
+}

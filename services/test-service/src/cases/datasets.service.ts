@@ -1,0 +1,32 @@
+import { buffer } from 'node:stream/consumers';
+import { NodeError } from '@greenroom/engine';
+import { readDataset } from '@greenroom/nodes';
+import { Refusal, unlessMissing } from '@greenroom/platform';
+import { Files } from '@greenroom/runs';
+import type { TestCase } from '@greenroom/scoring';
+import { decodeAs, LIMITS, MIB, preview, unfitValue } from '@greenroom/workflow';
+import { Injectable } from '@nestjs/common';
+
+/** Reads a data set's uploaded file as its case comes in, so that a fault in it is heard of at once. */
+@Injectable()
+export class Datasets {
+  constructor(private readonly files: Files) {}
+
+  /** The case, with the file's rows in place of the file. */
+  async inlined(caseJson: string): Promise<TestCase> {
+    const testCase = decodeAs<TestCase>(caseJson);
+    if (testCase.dataset?.file === undefined) return testCase;
+    const { file: id } = testCase.dataset;
+    const file = /^[0-9a-f]{32}$/.test(id) ? await unlessMissing(this.files.open(id)) : undefined;
+    if (!file) throw new Refusal('unprocessable', `dataset: no uploaded file has the id ${preview(id)}`);
+    const tooLarge = new Refusal('too-large', `dataset: it is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
+    if (file.info.size > LIMITS.valueBytes) throw tooLarge;
+
+    const stored = { ...file.info, bytes: await buffer(file.content) };
+    const dataset = await readDataset(stored, testCase.dataset).catch((error: unknown) => {
+      throw error instanceof NodeError ? new Refusal('unprocessable', `dataset: ${error.message}`) : error;
+    });
+    if (unfitValue(dataset.rows ?? [])) throw tooLarge;
+    return { ...testCase, dataset };
+  }
+}
