@@ -23,6 +23,11 @@ tests:
       count: 1
       files: [{ namePattern: 'rejected-*.json', mediaType: application/json, minSize: 100 }]
 
+  - name: a single bad row is reported too
+    inputData: { contacts: [{ email: bob }, { email: ada@example.com }] }
+    expectedStatus: partial_success
+    expectedFiles: { count: 1 }
+
   - name: a batch with no good row fails
     inputData: { contacts: [{ email: nobody }] }
     expectedStatus: failed

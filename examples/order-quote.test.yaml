@@ -38,3 +38,17 @@ tests:
   - name: a weight given as text is refused
     inputData: { body: { material: carbon, weightLbs: heavy } }
     expectedOutput: { error: weightLbs must be a positive number }
+
+  - name: approval starts at exactly $10,000
+    inputData: { body: { material: aluminium, weightLbs: 8888.89 } }
+    answers: { signoff: { approved: true } }
+    assertions: [{ path: quote.totalUsd, operator: equals, value: 10000 }]
+    expectedNodePath: [signoff]
+
+  - name: no weight at all is refused
+    inputData: { body: { material: carbon, weightLbs: 0 } }
+    expectedOutput: { error: weightLbs must be a positive number }
+
+  - name: a single pound is quoted
+    inputData: { body: { material: carbon, weightLbs: 1 } }
+    assertions: [{ path: quote.totalUsd, operator: equals, value: 0.45 }]

@@ -15,17 +15,19 @@ import { stderr, stdout } from '../output/terminal.js';
 import { testRunsOf, type SuiteResult } from '../output/suite-result.js';
 import { TestProgress } from '../output/test-progress.js';
 import { printSummary } from '../output/test-summary.js';
+import type { MutateOptions } from './mutate.js';
 
-export interface TestOptions {
+export interface TestOptions extends MutateOptions {
+  readonly mutate?: boolean;
   readonly tag?: readonly string[];
   readonly sealed?: boolean;
   readonly junit?: string;
-  readonly json?: boolean;
 }
 
 export async function test(paths: readonly string[], options: TestOptions, backend: Backend): Promise<ExitStatus> {
   const startedAt = performance.now();
   const suites = select(await loadSuites(paths), paths, options);
+  if (options.mutate) return (await import('./mutate.js')).mutate(suites, options, backend);
   // Tried before the cases run, which also leaves no earlier report to be taken for this one.
   if (options.junit !== undefined) await writeJunit(options.junit, '');
   const workflows = await validWorkflows(suites, backend);

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { TestOptions } from '../commands/test.js';
 import { collect, CONNECTIONS_OPTION, onBackend, SERVER_OPTION, type Where } from './where.js';
 
@@ -10,6 +10,16 @@ export function declareTest(program: Command): void {
     .option('--tag <tag>', 'run only the cases with this tag; repeat it to add others', collect)
     .option('--sealed', 'let no node reach outside, whatever the cases say')
     .option('--junit <file>', 'also write the results as JUnit XML')
+    .addOption(
+      new Option('--mutate', 'change the workflow in small ways, and list those that no test notices').conflicts(
+        'junit',
+      ),
+    )
+    .addOption(
+      new Option('--min-mutation-score <percent>', 'fail if the tests notice fewer')
+        .argParser(percentage)
+        .implies({ mutate: true }),
+    )
     .option('--json', 'print the report')
     .addOption(CONNECTIONS_OPTION)
     .option(...SERVER_OPTION)
@@ -17,4 +27,10 @@ export function declareTest(program: Command): void {
       const { test } = await import('../commands/test.js');
       await onBackend(options, (backend) => test(paths, options, backend));
     });
+}
+
+function percentage(text: string): number {
+  const value = /^\d+(\.\d+)?%?$/.test(text) ? Number.parseFloat(text) : Infinity;
+  if (value > 100) throw new InvalidArgumentError('Give a number from 0 to 100.');
+  return value;
 }

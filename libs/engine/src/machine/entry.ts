@@ -30,6 +30,8 @@ export interface Evidence {
   /** Of a mocked attempt: all of its config, rendered. */
   request?: JsonObject;
   pinned?: true;
+  /** Of a `webhook-response`, whose output is the body. */
+  response?: { status: number; headers: Readonly<Record<string, string>> };
   /** A sealed test refused the call. */
   notMocked?: true;
   /** The answer came from the test case. */

@@ -134,6 +134,7 @@ export class Crew {
     this.settle(attempt, () => {
       const event = eventFor(task, outcome, this.stage.timers.now);
       if ('reply' in outcome && outcome.reply && workflowFrame(task.frame) === this.stage.run.root) {
+        attempt.evidence.response = outcome.reply;
         this.stage.reply({ ...outcome.reply, body: outcome.output ?? null });
       }
       return event;

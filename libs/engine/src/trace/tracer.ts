@@ -114,6 +114,7 @@ export class Tracer {
     if (files) metadata.files = files;
     if (evidence.mocked) this.noteMock(span, request);
     if (pinned) metadata.pinned = true;
+    if (evidence.response) metadata.response = evidence.response;
     if (notMocked) metadata.notMocked = true;
     if (answeredBy !== undefined) metadata.answeredBy = answeredBy;
     for (const { level, message } of logs ?? []) this.log(level, 'log', message, span);

@@ -1,0 +1,20 @@
+import { isObject, objectOf, type Json, type Location } from '@greenroom/workflow';
+import type { MutationKind } from './report.js';
+
+/** One small change to a document: `value` goes in at `location`, or the key there is removed. */
+export interface Change {
+  readonly kind: MutationKind;
+  readonly description: string;
+  readonly location: Location;
+  readonly value: Json | undefined;
+}
+
+/** A copy that shares all but the way to the place. */
+export function replaced(whole: Json | undefined, [key, ...rest]: Location, value: Json | undefined): Json | undefined {
+  if (key === undefined) return value;
+  if (Array.isArray(whole)) return whole.map((part, at) => (at === key ? (replaced(part, rest, value) ?? null) : part));
+  if (!isObject(whole)) return whole;
+  return objectOf(
+    Object.entries(whole).map(([name, part]) => [name, name === key ? replaced(part, rest, value) : part]),
+  );
+}

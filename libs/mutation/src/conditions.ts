@@ -1,0 +1,60 @@
+import {
+  comparisonsIn,
+  follow,
+  preview,
+  type Comparison,
+  type Json,
+  type JsonObject,
+  type Location,
+  type NodeType,
+} from '@greenroom/workflow';
+import type { Change } from './change.js';
+
+/** A check that no value satisfies. */
+export const NEVER: Json = { any: [] };
+
+const ACROSS_THE_BOUNDARY: Partial<Record<Comparison['operator'], string>> = {
+  gt: 'gte',
+  gte: 'gt',
+  lt: 'lte',
+  lte: 'lt',
+};
+
+/** Locations are within the config. */
+export function conditionChanges(type: NodeType, config: JsonObject): Change[] {
+  return (type.checks?.(config) ?? []).flatMap((at) => [
+    ...comparisonsIn(follow(config, at.map(String)), at).flatMap(({ comparison, location }) =>
+      comparisonChanges(comparison, location),
+    ),
+    ...caseChanges(config, at),
+  ]);
+}
+
+function comparisonChanges(comparison: Comparison, location: Location): Change[] {
+  const { path, operator, value } = comparison;
+  const said = (word: string): string => [path, word, value === undefined ? [] : preview(value, 40)].flat().join(' ');
+  const moved = ACROSS_THE_BOUNDARY[operator];
+  const flip: Change = {
+    kind: 'flip-condition',
+    description: `${said(operator)} → its opposite`,
+    location,
+    value: { not: { ...comparison } },
+  };
+  if (moved === undefined) return [flip];
+  return [
+    flip,
+    {
+      kind: 'move-boundary',
+      description: `${said(operator)} → ${moved}`,
+      location: [...location, 'operator'],
+      value: moved,
+    },
+  ];
+}
+
+/** The case stays, but never matches, so that its port and the nodes behind it are still there. */
+function caseChanges(config: JsonObject, at: Location): Change[] {
+  if (at[0] !== 'cases') return [];
+  const port = follow(config, ['cases', String(at[1]), 'port']);
+  return [{ kind: 'drop-case', description: `drop the case ${preview(port)}`, location: at, value: NEVER }];
+}

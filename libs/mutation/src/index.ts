@@ -1,0 +1,3 @@
+export * from './mutants.js';
+export * from './report.js';
+export * from './test-mutants.js';
