@@ -13,6 +13,10 @@ test("a spreadsheet's file gives its rows, each with the line that it starts on"
   });
 });
 
+test('a last row that looks like a total says so in its result', async () => {
+  expect((await read('x.csv', 'a,b\nx,1\nTotal,1')).labels[1]).toMatch(/^x.csv line 3 looks like a total/);
+});
+
 test('a cell is text unless its column is given a type', async () => {
   const text = 'a,b,c,d\n1,TRUE,"[9007199254740993]",true\n';
   expect((await read('x.csv', text, { booleans: ['b'], json: ['c'] })).rows).toEqual([

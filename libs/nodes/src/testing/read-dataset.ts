@@ -9,6 +9,8 @@ import { decodeText } from '../files/decode-text.js';
 interface Row {
   readonly line: number;
   readonly values: JsonObject;
+  /** A doubt about the row, which starts with its line. */
+  readonly note?: string;
 }
 
 type ReadCell = (cell: string, column: string, line: number) => Json;
@@ -19,7 +21,7 @@ export async function readDataset(file: StoredFile, dataset: Dataset): Promise<D
   const rows = isJsonLines ? jsonRows(file, dataset) : await csvRows(file, dataset);
   return {
     rows: rows.map(({ values }) => values),
-    labels: rows.map(({ line }) => `${file.name} line ${line}`),
+    labels: rows.map(({ line, note = `line ${line}` }) => `${file.name} ${note}`),
   };
 }
 
@@ -40,7 +42,7 @@ function jsonRows(file: StoredFile, { file: path, encoding, ...forCsv }: Dataset
 
 async function csvRows(file: StoredFile, dataset: Dataset): Promise<Row[]> {
   const { delimiter, skipLines, encoding } = dataset;
-  const { columns, rows, lines } = await tableIn(file, { delimiter, skipLines, encoding });
+  const { columns, rows, lines, notes } = await tableIn(file, { delimiter, skipLines, encoding });
   return within(file, () => {
     requireRoom(rows);
     const readers = readersOf(dataset, rows.length > 0 ? columns : undefined);
@@ -49,7 +51,8 @@ async function csvRows(file: StoredFile, dataset: Dataset): Promise<Row[]> {
       const typed = [...readers].map(
         ([column, read]) => [column, read(cells[column] as string, column, line)] as const,
       );
-      return { line, values: { ...cells, ...Object.fromEntries(typed) } };
+      const note = notes.find((text) => text.startsWith(`line ${line} `));
+      return { line, note, values: { ...cells, ...Object.fromEntries(typed) } };
     });
   });
 }
