@@ -29,10 +29,12 @@ tests:
     answers: { signoff: { approved: false, comment: out of stock } }
     expectedStatus: partial_success
     expectedError: out of stock
+    expectedResponse: { status: 409 }
     expectedOutput: { error: We cannot take this order }
 
   - name: an unknown material is refused
     inputData: { body: { material: gold, weightLbs: 1 } }
+    expectedResponse: { status: 400 }
     expectedOutput: { error: 'material must be one of carbon, stainless, aluminium' }
 
   - name: a weight given as text is refused

@@ -239,3 +239,18 @@ describe('building', () => {
     expect(await refusal(alone.id, 'retry')).toBe(409);
   });
 });
+
+test("mutation testing over the API names what the stored cases miss, and leaves the workflow's test runs alone", async () => {
+  const id = await api.create(workflow([set('a', { checked: 1, unchecked: 2 })], 't>a'));
+  await api.post(`/test-cases/by-process/${id}`, {
+    name: 'one',
+    assertions: [{ path: 'a.checked', operator: 'equals', value: 1 }],
+  });
+  const { mutants } = await api.post(`/workflows/${id}/mutation-test`);
+  expect(mutants.map(({ description, status }) => [description, status])).toEqual([
+    ['fields.checked: 1 → 2', 'killed'],
+    ['fields.unchecked: 2 → 3', 'survived'],
+    ['drop the edge t → a', 'killed'],
+  ]);
+  expect((await api.get(`/test-runs?processId=${id}`)).total).toBe(0);
+});

@@ -35,6 +35,7 @@ export const LEAST_ROLES = {
   'GET /workflows/{id}/pins': 'viewer',
   'PUT /workflows/{id}/pins/{nodeId}': 'editor',
   'DELETE /workflows/{id}/pins/{nodeId}': 'editor',
+  'POST /workflows/{id}/mutation-test': 'editor',
   'GET /waits': 'viewer',
   'POST /executions/{id}/answers': 'viewer',
   'POST /test-cases/by-process/{workflowId}': 'editor',

@@ -46,7 +46,7 @@ export function mutantsOf([root, ...others]: Bundle, catalog: Catalog): Mutant[]
 /** Locations are within the node. */
 function changesTo({ type: name, config = {}, retry }: WorkflowNode, catalog: Catalog): Change[] {
   const type = catalog.get(name);
-  if (!type || type.role === 'trigger' || name === 'test-case') return [];
+  if (!type || type.role === 'trigger' || type.role === 'test') return [];
   const inConfig = [
     ...conditionChanges(type, config),
     ...constantChanges(type, config),

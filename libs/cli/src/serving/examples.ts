@@ -24,10 +24,11 @@ export async function loadExamples(api: Api, folder: string, dataDir: string): P
   const suites = total === 0 ? await loadSuites([folder]) : [];
 
   const ids = new Map<string, string>();
-  for (const { workflow, cases } of suites) {
+  for (const { file, workflow, cases } of suites) {
     const id =
       ids.get(workflow.key) ?? (await api.post<{ id: string }>('/workflows', workflow.file.document as object)).id;
     ids.set(workflow.key, id);
+    if (file === workflow.file) continue; // Its cases are nodes of the workflow.
     for (const { testCase } of cases) await api.post(`/test-cases/by-process/${id}`, testCase);
   }
   for (const id of ids.values()) await api.post(`/workflows/${id}/deploy`);

@@ -1,5 +1,5 @@
 import { endedStatusSchema, scriptSchema } from '@greenroom/engine';
-import { checkSchema, json, jsonObject } from '@greenroom/workflow';
+import { checkSchema, json, jsonObject, recordOf } from '@greenroom/workflow';
 import { z } from 'zod';
 import { allowingReferences, WHOLE_REFERENCE } from '../datasets/row-references.js';
 import { datasetSchema } from './dataset.js';
@@ -14,6 +14,11 @@ const expectedFileSchema = z.strictObject({
   minSize: z.number().min(0).optional().describe('In bytes'),
   maxSize: z.number().min(0).optional(),
   mediaType: z.string().optional(),
+  sha256: z
+    .string()
+    .regex(/^[0-9a-f]{64}$/, 'must be 64 hex digits in lower case')
+    .optional()
+    .describe('Of its bytes'),
 });
 
 /** A case once its row's values are in place. */
@@ -35,6 +40,10 @@ export const filledCaseSchema = scriptSchema.extend({
     .describe('Dot paths that expectedOutput and expectedOutputSchema say nothing about; * is any one key or index'),
   expectedNodePath: nodeNamesSchema.optional().describe('These completed, in this order; others may come between'),
   expectedSkipped: nodeNamesSchema.optional().describe('These never ran'),
+  expectedResponse: z
+    .strictObject({ status: z.int().optional(), headers: recordOf(z.string()).optional() })
+    .optional()
+    .describe("What the first webhook-response says beside its body, which is the run's output"),
   expectedFiles: z
     .strictObject({
       count: z.int().min(0).optional(),

@@ -1,4 +1,4 @@
-import { executionSchema, type Execution } from '@greenroom/engine';
+import { executionSchema, writtenFileSchema, type Execution } from '@greenroom/engine';
 import { checkSchema, json, problemSchema, type Location } from '@greenroom/workflow';
 import { z } from 'zod';
 import { measuresSchema, traceExpectationSchema } from './trace-expectation.js';
@@ -36,7 +36,7 @@ const trySchema = z.object({
 
 const fileComparisonSchema = z.object({
   valid: z.boolean(),
-  actualFiles: z.array(z.object({ name: z.string(), size: z.int(), mediaType: z.string(), id: z.string() })),
+  actualFiles: z.array(writtenFileSchema),
   matches: z.array(z.object({ namePattern: z.string(), file: z.string().nullable() })).describe('By expected file'),
 });
 

@@ -1,4 +1,4 @@
-import type { FileInfo, Span } from '@greenroom/engine';
+import type { Span, WrittenFile } from '@greenroom/engine';
 import { preview } from '@greenroom/workflow';
 import type { ExpectedFile, TestCase } from '../records/test-case.js';
 import { failureAt, type Failure, type FileComparison } from '../records/test-run.js';
@@ -16,7 +16,9 @@ export function judgeFiles(
   const assigned = assign(wanted.map((entry) => actualFiles.filter(fitting(entry))));
 
   const failures = wanted.flatMap((entry, index) => {
-    const message = `expected a file of its own for ${preview(entry)}, got ${written}`;
+    const hint =
+      entry.sha256 && actualFiles.some(fitting({ ...entry, sha256: undefined })) ? '; its content differs' : '';
+    const message = `expected a file of its own for ${preview(entry)}, got ${written}${hint}`;
     return assigned.has(index) ? [] : [failureAt(['expectedFiles', 'files', index], message)];
   });
   if (count !== undefined && count !== actualFiles.length) {
@@ -33,18 +35,23 @@ function fitting({
   minSize = 0,
   maxSize = Infinity,
   mediaType,
-}: ExpectedFile): (file: FileInfo) => boolean {
+  sha256,
+}: ExpectedFile): (file: WrittenFile) => boolean {
   const glob = compileGlob(namePattern);
   const isType = (type: string): boolean =>
     mediaType === undefined || [type, type.split(';')[0]?.trim()].includes(mediaType.toLowerCase());
-  return ({ name, size, mediaType: type }) =>
-    size >= minSize && size <= maxSize && isType(type.toLowerCase()) && glob.testExact(name);
+  return ({ name, size, mediaType: type, sha256: digest }) =>
+    (sha256 ?? digest) === digest &&
+    size >= minSize &&
+    size <= maxSize &&
+    isType(type.toLowerCase()) &&
+    glob.testExact(name);
 }
 
 /** Gives as many entries as possible a file of their own: a loose one gives way if another needs its file. */
-function assign(candidates: readonly FileInfo[][]): Map<number, FileInfo> {
-  const owners = new Map<FileInfo, number>();
-  const place = (entry: number, tried: Set<FileInfo>): boolean => {
+function assign(candidates: readonly WrittenFile[][]): Map<number, WrittenFile> {
+  const owners = new Map<WrittenFile, number>();
+  const place = (entry: number, tried: Set<WrittenFile>): boolean => {
     const options = candidates[entry] ?? [];
     const file =
       options.find((option) => !owners.has(option)) ??

@@ -9,6 +9,7 @@ import { judgeFiles } from './files.js';
 import { judgeFinalState } from './final-state.js';
 import { judgeMocks } from './mocks.js';
 import { judgeEquality, judgeSchema } from './output.js';
+import { judgeResponse } from './response.js';
 import { judgeNodePath, judgeSkipped } from './route.js';
 import { judgeTrace } from './trace.js';
 
@@ -33,6 +34,7 @@ export async function scoreCase(
     ...assertions.failures,
     ...judgeEquality(testCase, execution.output),
     ...schema.failures,
+    ...judgeResponse(testCase, spans),
     ...judgeNodePath(testCase, spans),
     ...judgeSkipped(testCase, spans),
     ...files.failures,

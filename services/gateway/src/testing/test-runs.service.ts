@@ -99,7 +99,8 @@ export class TestRuns {
     return { ...head, ...verdict, status: head.status, processExecutionId: executionId, execution: execution ?? null };
   }
 
-  private async waitFor(id: string, signal: AbortSignal): Promise<boolean> {
+  /** False if the signal aborted first. */
+  async waitFor(id: string, signal: AbortSignal): Promise<boolean> {
     const bell = new Bell();
     const stopListening = this.bus.listen(batchNotices(id), bell.ring);
     try {
