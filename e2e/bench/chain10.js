@@ -11,66 +11,38 @@ import { startPostgres } from '@greenroom/local-servers';
 import { eventually, freePort } from '@greenroom/local-servers/testing';
 import pg from 'pg';
 import { Pool } from 'undici';
+import { additions, chainOf, startServe } from './serve.js';
 
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 10);
 const DBOS_PACKAGE = '@dbos-inc/dbos-sdk@5.3.0';
 const pathTo = (file) => fileURLToPath(new URL(file, import.meta.url));
 
-function chain10() {
-  const steps = Array.from({ length: 10 }, (_, at) => ({
-    id: `add${at}`,
-    type: 'set-fields',
-    config: { fields: { n: `{{add data${at === 0 ? '.body' : ''}.n 1}}` } },
-  }));
-  const nodes = [
-    { id: 'hook', type: 'webhook', config: { auth: 'none' } },
-    ...steps,
-    { id: 'reply', type: 'webhook-response', config: { body: '{{data}}' } },
-  ];
-  return {
-    name: 'chain10',
-    settings: { concurrency: 16 },
-    nodes,
-    edges: nodes.slice(1).map(({ id }, at) => ({ from: nodes[at].id, to: id })),
-  };
-}
-
-/** `start` gives the child and the path to load. `stored` counts the runs that are stored with all their steps. */
+/** `start` gives the address to load, and a way to stop. `stored` counts the runs that are stored with all their steps. */
 const contenders = {
   greenroom: {
-    async start({ folder, port, env }) {
-      const args = [
-        pathTo('../../libs/cli/bin/greenroom.js'),
-        'serve',
-        '--port',
-        port,
-        '--data-dir',
-        join(folder, 'data'),
+    async start(databaseUrl) {
+      const server = await startServe({ DATABASE_URL: databaseUrl });
+      const [hook, reply] = [
+        { id: 'hook', type: 'webhook', config: { auth: 'none' } },
+        { id: 'reply', type: 'webhook-response', config: { body: '{{data}}' } },
       ];
-      const child = spawn(process.execPath, args, {
-        env: { ...env, GREENROOM_ADMIN_KEY: 'bench' },
-        stdio: ['ignore', 'ignore', 'inherit'],
-      });
-      const post = async (path, body) => {
-        const headers = { authorization: 'Bearer bench' };
-        return (
-          await fetch(`http://127.0.0.1:${port}/api/v1${path}`, { method: 'POST', headers, body: JSON.stringify(body) })
-        ).json();
-      };
-      await eventually(async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).ok, { timeoutMs: 60_000 });
-      const { id } = await post('/workflows', chain10());
-      await post(`/workflows/${id}/deploy`, {});
-      return { child, path: `/api/v1/webhooks/${id}` };
+      const { id } = await server.post(
+        '/workflows',
+        chainOf('chain10', [hook, ...additions(10), reply], { concurrency: 16 }),
+      );
+      await server.post(`/workflows/${id}/deploy`);
+      return { ...server, path: `/api/v1/webhooks/${id}` };
     },
     unstored: 'select count(*) from scheduler.active',
     stored: `select count(*) from (select from traces.spans where status = 'completed' group by execution_id having count(*) = 13) runs`,
   },
   dbos: {
-    async start({ folder, port, env }) {
+    async start(databaseUrl, folder) {
+      const port = await freePort();
       execFileSync('npm', ['install', '--prefix', folder, '--ignore-scripts', '--loglevel=error', DBOS_PACKAGE], {
         stdio: ['ignore', 'ignore', 'inherit'],
       });
-      const own = { ...env, PORT: port, NODE_PATH: join(folder, 'node_modules') };
+      const own = { ...process.env, DATABASE_URL: databaseUrl, PORT: port, NODE_PATH: join(folder, 'node_modules') };
       const child = spawn(process.execPath, [pathTo('dbos-chain10.cjs')], {
         env: own,
         stdio: ['ignore', 'ignore', 'inherit'],
@@ -78,7 +50,7 @@ const contenders = {
       await eventually(async () => (await fetch(`http://127.0.0.1:${port}/`, { method: 'POST', body: '{"n":0}' })).ok, {
         timeoutMs: 60_000,
       });
-      return { child, path: '/' };
+      return { url: `http://127.0.0.1:${port}`, path: '/', stop: () => child.kill() && once(child, 'exit') };
     },
     unstored: 'select 0 as count',
     stored:
@@ -86,8 +58,8 @@ const contenders = {
   },
 };
 
-async function load({ port, path, isStored }, clients) {
-  const pool = new Pool(`http://127.0.0.1:${port}`, { connections: clients });
+async function load({ url, path, isStored }, clients) {
+  const pool = new Pool(url, { connections: clients });
   const latencies = [];
   const start = performance.now();
   async function client() {
@@ -122,13 +94,11 @@ async function measure({ start, unstored, stored }) {
   const postgres = await startPostgres(join(folder, 'postgres'));
   const database = new pg.Client(postgres.url);
   const count = async (query) => Number((await database.query(query)).rows[0].count);
-  let child;
+  let server;
   try {
     await database.connect();
-    const port = String(await freePort());
-    const started = await start({ folder, port, env: { ...process.env, DATABASE_URL: postgres.url } });
-    child = started.child;
-    const target = { port, path: started.path, isStored: async () => (await count(unstored)) === 0 };
+    server = await start(postgres.url, folder);
+    const target = { ...server, isStored: async () => (await count(unstored)) === 0 };
     const [warmUp, one, many] = [await load(target, 16), await load(target, 1), await load(target, 16)];
     const [answered, whole] = [warmUp.runs + one.runs + many.runs, await count(stored)];
     if (whole < answered) throw new Error(`${answered} runs were answered, but only ${whole} are stored whole`);
@@ -139,7 +109,7 @@ async function measure({ start, unstored, stored }) {
       'runs stored': whole,
     };
   } finally {
-    if (child?.kill()) await once(child, 'exit');
+    await server?.stop();
     await database.end();
     await postgres.stop();
     await rm(folder, { recursive: true });
