@@ -6,12 +6,8 @@ import { taskAt, type Task } from './state.js';
 /** Whether an edge delivered, or else why not. */
 export type Fate = 'delivered' | 'upstream_failed' | 'branch_not_taken' | 'upstream_not_run';
 
-export function hasErrorEdge({ step }: Task): boolean {
-  return step.outgoing.some(({ port }) => port === ERROR_PORT);
-}
-
-export function handlesFailure(task: Task): boolean {
-  return hasErrorEdge(task) || task.step.node.continueOnError === true;
+export function handlesFailure({ step }: Task): boolean {
+  return step.hasErrorEdge || step.node.continueOnError === true;
 }
 
 export function fateOf({ port }: Link, source: Task): Fate {
@@ -19,7 +15,9 @@ export function fateOf({ port }: Link, source: Task): Fate {
     case 'completed':
       return port === source.port ? 'delivered' : 'branch_not_taken';
     case 'failed':
-      return handlesFailure(source) && (port === ERROR_PORT) === hasErrorEdge(source) ? 'delivered' : 'upstream_failed';
+      return handlesFailure(source) && (port === ERROR_PORT) === source.step.hasErrorEdge
+        ? 'delivered'
+        : 'upstream_failed';
     case 'skipped':
       return inherited(source.skipReason);
     default:

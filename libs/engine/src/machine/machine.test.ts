@@ -71,6 +71,22 @@ describe('skip reasons', () => {
   });
 });
 
+describe("an error edge that leads straight to the loop's end", () => {
+  test('handles the failure, so the item is delivered', async () => {
+    const run = await simulate([...loop('l', { items: [1] }), node('boom', 'fail')], 't>l>boom>lEnd boom.error>lEnd');
+    expect(run).toMatchObject({
+      status: 'partial_success',
+      output: { results: [{ boom: { error: { message: 'boom' } } }], failed: 0 },
+    });
+    expect(run.spans.find(({ node_id }) => node_id === 'boom').metadata.port).toBe('error');
+  });
+
+  test('keeps the ordinary edges from delivering, even under continueOnError', async () => {
+    const nodes = [...loop('l', { items: [1] }), node('boom', 'fail', {}, { continueOnError: true }), set('a')];
+    expect(states(await simulate(nodes, 't>l>boom>a>lEnd boom.error>lEnd')).a).toBe('upstream_failed');
+  });
+});
+
 describe('what a node sees', () => {
   test('its ancestors, and no sibling that has finished', async () => {
     const run = await simulate(

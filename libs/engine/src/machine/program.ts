@@ -40,6 +40,8 @@ export interface Step {
   readonly rank: number;
   readonly incoming: Link[];
   readonly outgoing: Link[];
+  /** Not to be read off `outgoing`, which in a body lacks the edges to its `loop-end`. */
+  readonly hasErrorEdge: boolean;
   readonly body?: Region;
   /** Lazy, because a workflow may call itself. */
   readonly child?: () => Program;
@@ -102,7 +104,8 @@ function layOut(written: Workflow, catalog: Catalog, childOf: (node: WorkflowNod
       .map((member): Step => {
         const loop = member.id === within?.start ? undefined : loopFrom.get(member.id);
         const child = member.role === 'sub-workflow' ? (): Program => childOf(member.node) : undefined;
-        return { ...member, incoming: [], outgoing: [], body: loop && regionOf(loop), child };
+        const hasErrorEdge = graph.edgesFrom(member.id).some(({ port }) => port === ERROR_PORT);
+        return { ...member, incoming: [], outgoing: [], hasErrorEdge, body: loop && regionOf(loop), child };
       });
     const slots = new Map(steps.map(({ id }, slot) => [id, slot]));
 

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { ERROR_PORT, objectOf } from '@greenroom/workflow';
-import { hasErrorEdge } from '../machine/edges.js';
 import type { Entry, Evidence } from '../machine/entry.js';
 import { effectsInFlight } from '../machine/machine.js';
 import { endingOf, statusOf } from '../machine/report.js';
@@ -148,7 +147,7 @@ export class Tracer {
   private close(span: Span, task: Task): void {
     const status = statusOf(task) as Span['status'];
     const { metadata } = span;
-    const port = status === 'failed' && hasErrorEdge(task) ? ERROR_PORT : task.port;
+    const port = status === 'failed' && task.step.hasErrorEdge ? ERROR_PORT : task.port;
     if (port !== undefined) metadata.port = port;
     if (status === 'completed') this.markCompletion(metadata);
     else delete metadata.completion;
