@@ -9,6 +9,7 @@ export type { Focus } from './partial/slice.js';
 export * from './records/execution.js';
 export * from './records/script.js';
 export * from './records/trace.js';
+export type * from './runner/job.js';
 export { decodeClaims, encodeClaims, type LinkClaims, type LinkSigner } from './runner/links.js';
 export { reachableSteps, type Connection, type Fault, type OpenConnections } from './runner/manifest.js';
 export * from './runner/node-definition.js';

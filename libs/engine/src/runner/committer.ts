@@ -1,16 +1,28 @@
 import type { Entry } from '../machine/entry.js';
 import { progressOf } from '../machine/report.js';
-import type { RunState } from '../machine/state.js';
+import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
 import type { Tracer } from '../trace/tracer.js';
 import type { Reply } from './node-definition.js';
 import type { Journal, OpenQuestion, Receipt, Stop } from './ports.js';
 
+/** How long pure steps wait for a commit to ride along with, and so how far a live view can lag. */
+const RIDE_ALONG_MS = 100;
+
+interface Listener {
+  onReceipt(receipt: Receipt): void;
+  /** The journal refused a commit that nobody was waiting for. */
+  onRefusal(error: unknown): void;
+}
+
 /** Gathers what has happened since the last commit, and appends it to the journal, one commit at a time. */
 export class Committer {
-  entries: Entry[] = [];
-  questions = new Map<string, OpenQuestion | undefined>();
-  consumed: string[] = [];
-  reply: Reply | undefined;
+  private entries: Entry[] = [];
+  private questions = new Map<string, OpenQuestion | undefined>();
+  private consumed: string[] = [];
+  private reply: Reply | undefined;
+  private replied = false;
+  private readonly asking = new Set<Task>();
+  private timer: NodeJS.Timeout | undefined;
   private last: Promise<unknown> = Promise.resolve();
   private next: Promise<Receipt> | undefined;
 
@@ -18,8 +30,51 @@ export class Committer {
     private readonly run: RunState,
     private readonly tracer: Tracer,
     private readonly journal: Journal,
-    private readonly onReceipt: (receipt: Receipt) => void,
+    private readonly listener: Listener,
   ) {}
+
+  get entryCount(): number {
+    return this.entries.length;
+  }
+
+  /** It is committed at once if it is urgent, or if someone waits for a reply or a question that goes with it. */
+  addEntry(entry: Entry, urgent: boolean): void {
+    this.entries.push(entry);
+    if (urgent || this.reply || this.questions.size > 0) this.flushUnawaited();
+    else this.timer ??= setTimeout(() => this.flushUnawaited(), RIDE_ALONG_MS);
+  }
+
+  addConsumed(messageId: string): void {
+    this.consumed.push(messageId);
+  }
+
+  /** Only the first counts. */
+  addReply(reply: Reply): void {
+    if (!this.replied) this.reply = reply;
+    this.replied = true;
+  }
+
+  /** Call when a task has changed, so that its question is opened or closed. */
+  trackQuestion(task: Task): void {
+    const { key, step, status, wait, deadline, attempts: attempt } = task;
+    if (status === 'waiting' && wait?.for === 'answer') {
+      this.asking.add(task);
+      this.questions.set(key, {
+        ...wait.question,
+        nodeId: nodeNameOf(key),
+        nodeType: step.node.type,
+        attempt,
+        deadline,
+      });
+    } else if (this.asking.delete(task)) {
+      this.questions.set(key, undefined);
+    }
+  }
+
+  /** Leaves the changes to questions so far out of the next commit. */
+  forgetQuestions(): void {
+    this.questions.clear();
+  }
 
   /** Resolves once all that is gathered now is durable. Calls made while a commit is under way share the next one. */
   flush(): Promise<Receipt> {
@@ -36,6 +91,16 @@ export class Committer {
     const stopped = this.last.then(() => this.append(stop));
     this.last = stopped;
     return stopped;
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+
+  private flushUnawaited(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.flush().catch((error: unknown) => this.listener.onRefusal(error));
   }
 
   private async append(stop?: Stop): Promise<Receipt> {
@@ -56,7 +121,7 @@ export class Committer {
       progress: progressOf(this.run),
     };
     const receipt = await this.journal.append(commit);
-    this.onReceipt(receipt);
+    this.listener.onReceipt(receipt);
     return receipt;
   }
 }

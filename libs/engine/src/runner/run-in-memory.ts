@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Entry } from '../machine/entry.js';
 import { NO_USAGE, type Execution, type Progress } from '../records/execution.js';
 import type { LogLine, Span, Trace } from '../records/trace.js';
+import type { Job, Ports } from './job.js';
 import { recordedInput } from './node-definition.js';
 import type { Commit, Journal, Receipt } from './ports.js';
-import { Runner, type Job, type Ports } from './runner.js';
+import { Runner } from './runner.js';
 
 export interface RunRecord extends Trace {
   readonly execution: Execution;

@@ -1,68 +1,27 @@
-import type { Json, JsonObject } from '@greenroom/workflow';
-import type { Entry, RunEvent, StopReason, TraceCaller } from '../machine/entry.js';
+import type { Entry, RunEvent, StopReason } from '../machine/entry.js';
 import { apply, createRun, effectsInFlight, outstanding } from '../machine/machine.js';
-import type { Program } from '../machine/program.js';
 import { resultOf } from '../machine/report.js';
-import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
-import type { RunKind } from '../records/execution.js';
+import type { Command, RunState } from '../machine/state.js';
 import { parseInstant, type Script } from '../records/script.js';
 import { Tracer } from '../trace/tracer.js';
 import type { Attempt } from './attempt.js';
 import { Committer, nextTurn } from './committer.js';
 import { Crew } from './crew.js';
-import { Links, type LinkSigner } from './links.js';
+import { Deadlines } from './deadlines.js';
+import type { Job, Past, Ports } from './job.js';
+import { Links } from './links.js';
 import { Mailbox } from './mailbox.js';
-import { Manifest, needsOf, type OpenConnections } from './manifest.js';
-import { recordedInput, type NodeCatalog } from './node-definition.js';
-import type { Io, Journal, Message, Stop } from './ports.js';
+import { Manifest, needsOf } from './manifest.js';
+import { recordedInput } from './node-definition.js';
+import type { Message, Stop } from './ports.js';
 import { Repeats } from './repeats.js';
 import { StandIns } from './stand-ins.js';
-import { Timers, type Timer } from './timers.js';
-
-export interface Job {
-  readonly id: string;
-  readonly kind: RunKind;
-  readonly program: Program;
-  /** The trigger that fires, and its output. */
-  readonly trigger: string;
-  readonly input: Json;
-  /** The output was given, not received. */
-  readonly testInput?: boolean;
-  readonly caller?: TraceCaller;
-  /** It was started by another run's failure, so its own starts nothing. */
-  readonly handlesFailure?: boolean;
-  /** Only a test run follows one. */
-  readonly script?: Script;
-  /** Outputs that stand in for nodes, by id. Only a development run takes them. */
-  readonly pins?: JsonObject;
-  /** In a partial run: what the names that no node gives stand for. */
-  readonly given?: JsonObject;
-}
-
-export interface Ports {
-  readonly catalog: NodeCatalog;
-  readonly io: Io;
-  readonly journal: Journal;
-  /** Called at most once, and not at all for a run that needs none. */
-  readonly connections?: OpenConnections;
-  readonly linkSigner?: LinkSigner;
-}
-
-/** What earlier workers left. */
-export interface Past {
-  readonly entries: readonly Entry[];
-  readonly inbox: readonly Message[];
-  /** Their trace may not have arrived, so the first commit carries all of it again. */
-  readonly retrace: boolean;
-}
+import { Timers } from './timers.js';
 
 const PARK_AFTER_MS = 5_000;
-/** How long pure steps wait for a commit to ride along with, and so how far a live view can lag. */
-const RIDE_ALONG_MS = 100;
 const ENTRIES_PER_COMMIT = 1_000;
 /** How long the runner may keep the event loop from other runs. */
 const SLICE_MS = 10;
-const TEST_TIMEOUT_SECONDS = 90;
 
 /** Drives one run on one worker until it ends or is let go. Production, tests and the command line differ only in ports. */
 export class Runner {
@@ -70,19 +29,16 @@ export class Runner {
   private readonly tracer: Tracer;
   private readonly committer: Committer;
   private readonly timers: Timers;
+  private readonly deadlines: Deadlines;
   private readonly standIns: StandIns | undefined;
   private readonly manifest: Manifest;
   private readonly repeats: Repeats;
   private readonly crew: Crew;
   private readonly mailbox = new Mailbox();
   private readonly seen = new Set<string>();
-  private readonly asking = new Set<Task>();
   private readonly script: Script | undefined;
   private leaving: 'paused' | 'yielded' | undefined;
-  private replied = false;
   private lastAt = 0;
-  private flushTimer: Timer | undefined;
-  private deadlineTimer: Timer | undefined;
 
   constructor(
     private readonly job: Job,
@@ -96,8 +52,14 @@ export class Runner {
       { ...job.given, ...(script?.run && { run: script.run }) },
     );
     this.tracer = new Tracer(this.state);
-    this.committer = new Committer(this.state, this.tracer, ports.journal, ({ inbox }) => this.deliver(inbox));
+    this.committer = new Committer(this.state, this.tracer, ports.journal, {
+      onReceipt: ({ inbox }) => this.deliver(inbox),
+      onRefusal: (error) => this.abandon(error),
+    });
     this.timers = new Timers(script && (past.entries.at(-1)?.clock ?? parseInstant(script.now ?? '') ?? Date.now()));
+    this.deadlines = new Deadlines(this.state, this.timers, (reason, describe) =>
+      this.mailbox.post(() => this.stop(reason, describe())),
+    );
     const pins = job.kind === 'development' ? job.pins : undefined;
     this.standIns = script ? new StandIns(script) : pins && StandIns.pinning(pins);
     this.manifest = new Manifest(needsOf(job.program, ports.catalog, this.standIns));
@@ -114,10 +76,7 @@ export class Runner {
       post: (work) => this.mailbox.post(work),
       record: (event, urgent) => this.record(event, urgent),
       announceEffect: (attempt, outside) => this.announceEffect(attempt, outside),
-      reply: (reply) => {
-        if (!this.replied) this.committer.reply = reply;
-        this.replied = true;
-      },
+      reply: (reply) => this.committer.addReply(reply),
     });
   }
 
@@ -140,6 +99,7 @@ export class Runner {
     } finally {
       this.crew.releaseAll();
       this.timers.close();
+      this.committer.close();
     }
   }
 
@@ -174,9 +134,9 @@ export class Runner {
 
     if (entries.length > 0) {
       if (effectsInFlight(this.state).length > 0) this.record({ type: 'run-recovered' });
-      this.armDeadline();
+      this.deadlines.arm();
       this.carryOut(outstanding(this.state));
-      this.committer.questions.clear(); // They are on record, and may just have been answered.
+      this.committer.forgetQuestions(); // They are on record, and may just have been answered.
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
       const { program, trigger, input, testInput, caller } = this.job;
       this.record({
@@ -185,21 +145,20 @@ export class Runner {
         output: recordedInput(this.ports.catalog, program, trigger, input),
         ...(testInput && { testInput }),
         ...(caller && { caller }),
-        ...this.freshDeadline(),
+        ...this.deadlines.fresh(),
       });
       this.setOff();
     }
     // Ahead of the work that is already posted, so that nothing starts in a run that was cancelled or paused meanwhile.
     for (const message of inbox) this.receive(message);
-    if (this.script)
-      this.armTestTimeout(this.script.timeoutSeconds ?? TEST_TIMEOUT_SECONDS, entries[0]?.at ?? Date.now());
+    if (this.script) this.deadlines.armForTest(this.script, entries[0]?.at ?? Date.now());
   }
 
   private async drain(): Promise<void> {
     let sliceEnd = performance.now() + SLICE_MS;
     for (let work = this.mailbox.take(); work; work = this.mailbox.take()) {
       work();
-      if (this.committer.entries.length >= ENTRIES_PER_COMMIT) await this.committer.flush();
+      if (this.committer.entryCount >= ENTRIES_PER_COMMIT) await this.committer.flush();
       else if (performance.now() > sliceEnd) await nextTurn();
       else continue;
       sliceEnd = performance.now() + SLICE_MS;
@@ -232,20 +191,8 @@ export class Runner {
     const commands = apply(this.state, entry);
     this.tracer.observe(entry, commands);
     this.repeats.observe(entry);
-    this.committer.entries.push(entry);
     this.carryOut(commands);
-    if (urgent || this.committer.reply || this.committer.questions.size > 0) this.flushSoon(0);
-    else this.flushSoon(RIDE_ALONG_MS);
-  }
-
-  private flushSoon(delayMs: number): void {
-    const flush = (): void => {
-      this.flushTimer?.cancel();
-      this.flushTimer = undefined;
-      this.committer.flush().catch((error: unknown) => this.abandon(error));
-    };
-    if (delayMs === 0) flush();
-    else this.flushTimer ??= this.timers.afterRealTime(delayMs, flush);
+    this.committer.addEntry(entry, urgent);
   }
 
   private async announceEffect(attempt: Attempt, outside: boolean): Promise<void> {
@@ -260,30 +207,14 @@ export class Runner {
     for (const command of commands) {
       if (command.type === 'end' || command.type === 'skip') continue;
       this.crew[command.type](command.task);
-      this.trackQuestion(command.task);
-    }
-  }
-
-  private trackQuestion(task: Task): void {
-    const { key, step, status, wait, deadline, attempts: attempt } = task;
-    if (status === 'waiting' && wait?.for === 'answer') {
-      this.asking.add(task);
-      this.committer.questions.set(key, {
-        ...wait.question,
-        nodeId: nodeNameOf(key),
-        nodeType: step.node.type,
-        attempt,
-        deadline,
-      });
-    } else if (this.asking.delete(task)) {
-      this.committer.questions.set(key, undefined);
+      this.committer.trackQuestion(command.task);
     }
   }
 
   private receive(message: Message): void {
     if (this.seen.has(message.id)) return;
     this.seen.add(message.id);
-    this.committer.consumed.push(message.id);
+    this.committer.addConsumed(message.id);
     switch (message.type) {
       case 'cancel':
       case 'fail':
@@ -310,46 +241,18 @@ export class Runner {
       this.crew.carryOn();
     }
     if (!this.state.ended || !resultOf(this.state).resumable) return;
-    this.record({ type: 'run-resumed', ...this.freshDeadline() });
+    this.record({ type: 'run-resumed', ...this.deadlines.fresh() });
     this.setOff();
   }
 
   /** The first nodes are posted but have not begun, so a run that lacks a connection ends without having done anything. */
   private setOff(): void {
     const { fault } = this.manifest;
-    if (fault === undefined) this.armDeadline();
+    if (fault === undefined) this.deadlines.arm();
     else this.stop('failed', fault);
   }
 
   private stop(reason: StopReason, message: string): void {
     if (!this.state.ended) this.record({ type: 'run-stopped', reason, message });
   }
-
-  private get timeLimit(): number | undefined {
-    return this.job.program.workflow.settings?.timeoutSeconds;
-  }
-
-  private freshDeadline(): { deadline?: number } {
-    return this.timeLimit === undefined ? {} : { deadline: this.timers.now + this.timeLimit * 1_000 };
-  }
-
-  private armDeadline(): void {
-    this.deadlineTimer?.cancel();
-    if (this.state.deadline === undefined) return;
-    const expire = (): void => this.stop('failed', `the run timed out after ${this.timeLimit ?? 0} s`);
-    this.deadlineTimer = this.timers.limit(this.state.deadline, () => this.mailbox.post(expire));
-  }
-
-  private armTestTimeout(seconds: number, startedAt: number): void {
-    const expire = (): void =>
-      this.stop('test-timeout', `timed out after ${seconds} s, waiting for ${awaited(this.state)}`);
-    this.timers.afterRealTime(startedAt + seconds * 1_000 - Date.now(), () => this.mailbox.post(expire));
-  }
-}
-
-function awaited({ live }: RunState): string {
-  const names = [...live.values()]
-    .filter(({ status }) => status !== 'enclosing')
-    .map(({ key, wait }) => `${wait?.for === 'answer' ? 'an answer at ' : ''}${nodeNameOf(key)}`);
-  return [...new Set(names)].slice(0, 10).join(', ');
 }
