@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
-import type { FileInfo, LogLevel } from '../records/trace.js';
+import type { LogLevel, WrittenFile } from '../records/trace.js';
 
 // The journal is stored, and replayed by later releases: add to these shapes, but never change what one means.
 
@@ -25,7 +25,7 @@ export interface Evidence {
   /** The keys of the config that hold templates, rendered. */
   rendered?: JsonObject;
   logs?: { level: LogLevel; message: string }[];
-  files?: FileInfo[];
+  files?: WrittenFile[];
   mocked?: true;
   /** Of a mocked attempt: all of its config, rendered. */
   request?: JsonObject;
@@ -64,6 +64,8 @@ export type RunEvent =
   | { readonly type: 'run-recovered' }
   | { readonly type: 'run-resumed'; readonly deadline?: number }
   | (TaskEvent & { readonly type: 'effect-started'; readonly outside?: true })
+  /** A slow mock has taken a call, which counts even if the run ends before the reply. */
+  | (TaskEvent & { readonly type: 'mock-started' })
   | (TaskEvent & { readonly type: 'node-completed'; readonly output?: Json; readonly port?: string })
   | (TaskEvent & { readonly type: 'node-failed'; readonly message: string; readonly retryAt?: number })
   | (TaskEvent & { readonly type: 'node-retried' })

@@ -81,6 +81,8 @@ function applyToTask(transition: Transition, event: Extract<RunEvent, { task: st
     case 'effect-started':
       task.effectStarted = true;
       return;
+    case 'mock-started':
+      return;
     case 'node-completed':
       return complete(transition, task, event.output, event.port);
     case 'node-failed':

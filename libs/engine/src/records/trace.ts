@@ -5,6 +5,7 @@ import { runStatusSchema } from './execution.js';
 export const logLevelSchema = z.enum(['debug', 'info', 'warn', 'error']);
 
 const fileInfoSchema = z.object({ name: z.string(), size: z.int(), mediaType: z.string(), id: z.string() });
+export const writtenFileSchema = fileInfoSchema.extend({ sha256: z.string().describe('Of its bytes, in hex') });
 
 const spanMetadataSchema = z
   .object({
@@ -35,7 +36,7 @@ const spanMetadataSchema = z
     notMocked: z.literal(true).describe('A sealed test refused the call'),
     realCalls: z.int().describe('How many times it reached outside'),
     answeredBy: z.string(),
-    files: z.array(fileInfoSchema),
+    files: z.array(writtenFileSchema),
   })
   .partial();
 
@@ -86,6 +87,7 @@ export const logLineSchema = z.object({
 
 export type LogLevel = z.output<typeof logLevelSchema>;
 export type FileInfo = z.output<typeof fileInfoSchema>;
+export type WrittenFile = z.output<typeof writtenFileSchema>;
 export type SpanMetadata = z.output<typeof spanMetadataSchema>;
 export type Span = z.output<typeof spanSchema>;
 export type LogLine = z.output<typeof logLineSchema>;

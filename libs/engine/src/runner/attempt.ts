@@ -143,7 +143,7 @@ export class Call implements NodeCall {
     const id = this.digest(`${task.key} file ${files.length}`);
     const file = { name: this.mask(name), size: bytes.length, mediaType: this.mask(mediaType), id };
     await this.io.saveFile(file, bytes);
-    evidence.files = [...files, file];
+    evidence.files = [...files, { ...file, sha256: createHash('sha256').update(bytes).digest('hex') }];
     return file;
   };
 

@@ -111,6 +111,7 @@ export class Crew {
   private sleep(attempt: Attempt, ms: number): Promise<void> {
     const { timers } = this.stage;
     attempt.isAsleep = true;
+    this.stage.record({ type: 'mock-started', task: attempt.task.key, ...attempt.takeEvidence() }, false);
     return new Promise((resolve) => {
       const wake = (): void => {
         this.working.add(attempt);

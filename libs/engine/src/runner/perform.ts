@@ -79,9 +79,11 @@ export function perform(attempt: Attempt, stage: Stage): Result {
     return secrets ? andThen(definition.run(call), (outcome) => masked(outcome, secrets, call)) : definition.run(call);
   };
 
-  const mock = pin ?? standIns?.nextMock(name);
+  const begun = pin ?? standIns?.takeInterrupted(task.key);
+  const mock = begun ?? standIns?.nextMock(name);
   if (mock) {
-    if (!pin) Object.assign(attempt.evidence, { mocked: true, request: requestOf(task, definition, attempt.evidence) });
+    if (!begun)
+      Object.assign(attempt.evidence, { mocked: true, request: requestOf(task, definition, attempt.evidence) });
     return playMock(mock, { attempt, definition, io: stage.io, invoke, sleep: (ms) => stage.sleep(attempt, ms) });
   }
   if (definition.effect === 'outside' && standIns?.mayReachOutside(name) === false) {

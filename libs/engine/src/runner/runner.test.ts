@@ -189,6 +189,17 @@ describe('in a test', () => {
     });
   });
 
+  test('a call to a slow mock counts from its start, once, also if its worker is lost or it is cancelled', async () => {
+    const script = { mocks: { x: [{ output: 1, delayMs: 10 }, { output: 2 }] } };
+    const { entries } = await work(workflow([call('x')], 't>x'), { script });
+    const past = { entries: entries.slice(0, -1) };
+    const recovered = await work(workflow([call('x')], 't>x'), { script, past });
+    expect([recovered.output, recovered.spans.at(-1).metadata.mockCalls]).toEqual([1, [0]]);
+
+    const { spans } = await work(workflow([call('x'), node('bad', 'fail')], 't>x t>bad'), { script });
+    expect(spans.find(({ name }) => name === 'x')).toMatchObject({ status: 'cancelled', metadata: { mockCalls: [0] } });
+  });
+
   test('the time running out says what the run was waiting for', async () => {
     const run = await work(workflow([node('q', 'ask')], 't>q'), { script: { timeoutSeconds: 0.02 }, parks: true });
     expect(run).toMatchObject({ status: 'cancelled', error: 'timed out after 0.02 s, waiting for an answer at q' });

@@ -8,6 +8,7 @@ import type { Mock, Script } from '../records/script.js';
 /** Hands out a test case's mocks and answers, and keeps its seal. */
 export class StandIns {
   private readonly used = new Map<string, number>();
+  private readonly interrupted = new Map<string, Mock>();
 
   constructor(
     private readonly script: Script,
@@ -23,8 +24,17 @@ export class StandIns {
   /** Counts what an earlier worker used, so that lists carry on where it stopped. */
   recall(entry: Entry): void {
     if (!('task' in entry)) return;
-    if (entry.mocked) this.nextMock(nodeNameOf(entry.task));
+    const mock = entry.mocked && this.nextMock(nodeNameOf(entry.task));
+    if (entry.type !== 'mock-started') this.interrupted.delete(entry.task);
+    else if (mock) this.interrupted.set(entry.task, mock);
     if (entry.scripted) this.nextAnswer(nodeNameOf(entry.task));
+  }
+
+  /** The slow mock that the task was waiting for when an earlier worker stopped. */
+  takeInterrupted(task: string): Mock | undefined {
+    const mock = this.interrupted.get(task);
+    this.interrupted.delete(task);
+    return mock;
   }
 
   nextMock(name: string): Mock | undefined {
