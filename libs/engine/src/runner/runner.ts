@@ -37,7 +37,8 @@ export class Runner {
   private readonly mailbox = new Mailbox();
   private readonly seen = new Set<string>();
   private readonly script: Script | undefined;
-  private leaving: 'paused' | 'yielded' | undefined;
+  /** Why the run is to be let go, once its nodes at work have finished. */
+  private readonly leaving = new Set<'paused' | 'yielded'>();
   private lastAt = 0;
 
   constructor(
@@ -86,7 +87,7 @@ export class Runner {
       await this.recover();
       for (;;) {
         await this.drain();
-        if (!this.state.ended && !this.crew.isBusy && !this.leaving && this.timers.jump()) continue;
+        if (!this.state.ended && !this.crew.isBusy && this.leaving.size === 0 && this.timers.jump()) continue;
         const stop = this.dueStop();
         if (!stop) await this.mailbox.arrival();
         else if (
@@ -109,7 +110,7 @@ export class Runner {
 
   /** Lets the nodes at work finish, then gives the run back for another worker. */
   yield(): void {
-    this.mailbox.post(() => this.leave(this.leaving ?? 'yielded'));
+    this.mailbox.post(() => this.leave('yielded'));
   }
 
   /** Stops at once and records nothing more: the run is no longer this worker's. */
@@ -168,7 +169,7 @@ export class Runner {
   private dueStop(): Stop | undefined {
     if (this.state.ended) return this.ending();
     if (this.crew.isBusy) return undefined;
-    if (this.leaving) return { type: this.leaving };
+    if (this.leaving.size > 0) return { type: this.leaving.has('paused') ? 'paused' : 'yielded' };
     const wakeAt = this.timers.nextDue;
     const parks = this.ports.journal.parks && !this.script && (wakeAt ?? Infinity) - Date.now() > PARK_AFTER_MS;
     return parks ? { type: 'parked', wakeAt } : undefined;
@@ -231,14 +232,14 @@ export class Runner {
   }
 
   private leave(how: 'paused' | 'yielded'): void {
-    this.leaving = how;
+    this.leaving.add(how);
     this.crew.hold();
   }
 
   private resume(): void {
-    if (this.leaving === 'paused') {
-      this.leaving = undefined;
-      this.crew.carryOn();
+    if (this.leaving.delete('paused')) {
+      if (this.leaving.size === 0) this.crew.carryOn();
+      return;
     }
     if (!this.state.ended || !resultOf(this.state).resumable) return;
     this.record({ type: 'run-resumed', ...this.deadlines.fresh() });
