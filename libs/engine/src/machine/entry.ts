@@ -49,20 +49,26 @@ interface Handover extends TaskEvent {
   readonly deadline?: number;
 }
 
+/** An event that sets a run going. */
+interface Departure {
+  readonly deadline?: number;
+  /** Why it cannot go on, such as a missing connection. It fails before any node begins. */
+  readonly fault?: string;
+}
+
 /** All that can happen to a run. Times are milliseconds on the run's clock, which is virtual in a test. */
 export type RunEvent =
-  | {
+  | (Departure & {
       readonly type: 'run-started';
       readonly trigger: string;
       readonly output: Json;
       readonly testInput?: true;
       readonly caller?: TraceCaller;
-      readonly deadline?: number;
-    }
+    })
   | { readonly type: 'run-stopped'; readonly reason: StopReason; readonly message: string }
   /** A worker took over while effects were in flight, so their ends were lost. */
   | { readonly type: 'run-recovered' }
-  | { readonly type: 'run-resumed'; readonly deadline?: number }
+  | (Departure & { readonly type: 'run-resumed' })
   | (TaskEvent & { readonly type: 'effect-started'; readonly outside?: true })
   /** A slow mock has taken a call, which counts even if the run ends before the reply. */
   | (TaskEvent & { readonly type: 'mock-started' })

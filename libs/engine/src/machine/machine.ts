@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
-import type { RunEvent } from './entry.js';
+import type { RunEvent, StopReason } from './entry.js';
 import { advance, checkLoop, closeIteration, openLoop } from './loops.js';
 import type { Program } from './program.js';
 import { redoIterations, reopen } from './resume.js';
@@ -57,19 +57,28 @@ function applyToRun(transition: Transition, event: Exclude<RunEvent, { task: str
   switch (event.type) {
     case 'run-started':
       run.deadline = event.deadline;
-      return fire(transition, root, taskAt(root, root.region.slots.get(event.trigger) ?? -1), event.output);
+      root.held = event.fault !== undefined;
+      fire(transition, root, taskAt(root, root.region.slots.get(event.trigger) ?? -1), event.output);
+      if (event.fault !== undefined) stop(transition, 'failed', event.fault);
+      return;
     case 'run-stopped':
-      run.stopped = { reason: event.reason, message: event.message };
-      return abort(transition, root);
+      return stop(transition, event.reason, event.message);
     case 'run-recovered':
       return;
     case 'run-resumed':
       run.deadline = event.deadline;
       run.stopped = undefined;
       run.ended = false;
-      if (root.halted) reopen(transition, root);
+      if (event.fault !== undefined) stop(transition, 'failed', event.fault);
+      else if (root.halted) reopen(transition, root);
       else transition.closed.push(root);
   }
+}
+
+function stop(transition: Transition, reason: StopReason, message: string): void {
+  const { run } = transition;
+  run.stopped = { reason, message };
+  abort(transition, run.root, run.root.failure);
 }
 
 function applyToTask(transition: Transition, event: Extract<RunEvent, { task: string }>): void {

@@ -1,7 +1,7 @@
 import { handlesFailure, startOf } from './edges.js';
 import { advance } from './loops.js';
 import type { Frame, LoopState, Task, Transition } from './state.js';
-import { beginAttempt, suspend } from './tasks.js';
+import { beginAttempt, propagate, suspend } from './tasks.js';
 import { deliveredNone } from './troubles.js';
 
 /** Takes a halted frame up again. What finished stays; what failed unhandled or was cancelled runs again. */
@@ -11,6 +11,8 @@ export function reopen(transition: Transition, frame: Frame): void {
   for (const task of frame.tasks) {
     if (task.status === 'cancelled' || (task.status === 'failed' && !handlesFailure(task))) revive(transition, task);
   }
+  if (frame.held && frame.trigger) propagate(transition, frame.trigger);
+  frame.held = false;
 }
 
 /** Gives a resumed loop's free places to the iterations that it has to take up again. */

@@ -30,6 +30,8 @@ export interface Frame {
   unsettled: number;
   /** It ended early. Its pending tasks stay as they were, so that it can be resumed. */
   halted: boolean;
+  /** It was halted before its trigger's edges were followed. */
+  held?: boolean;
   /** The unhandled failure that halted it. */
   failure?: Task;
   /** On a workflow's own frame: the trigger that fired, and the first exit that finished. */

@@ -36,7 +36,9 @@ export function fire(transition: Transition, frame: Frame, trigger: Task, output
     skip(transition, task, 'no_exec_trigger');
     propagate(transition, task);
   }
-  complete(transition, trigger, output);
+  trigger.output = output;
+  release(transition, trigger, 'completed');
+  if (!frame.held) propagate(transition, trigger);
 }
 
 export function beginAttempt(transition: Transition, task: Task): void {

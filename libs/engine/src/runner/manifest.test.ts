@@ -1,6 +1,6 @@
 import { encode } from '@greenroom/workflow';
 import { node, workflow } from '../../test/nodes.js';
-import { work } from '../../test/worker.js';
+import { states, work } from '../../test/worker.js';
 
 const send = (id, connection) => node(id, 'send', { connection });
 const parent = workflow(
@@ -42,10 +42,22 @@ test.each([
 ])('one that cannot be used fails the run before its first node, and a resume reads it again', async (ports, error) => {
   const past = await work(parent, ports);
   expect(past).toMatchObject({ status: 'failed', error, resumable: true });
-  expect(past.entries.map(({ type }) => type)).toEqual(['run-started', 'run-stopped']);
   const inbox = [{ type: 'resume' }];
-  expect(await work(parent, { ...ports, past, inbox })).toMatchObject({ status: 'failed', error });
-  expect(await work(parent, { ...store(), past, inbox })).toMatchObject({ status: 'completed' });
+  const again = await work(parent, { ...ports, past, inbox });
+  expect(again).toMatchObject({ status: 'failed', error, resumable: true });
+  for (const run of [past, again]) {
+    expect(states(run)).toEqual({
+      t: 'completed',
+      first: 'unmet_in_degree',
+      a: 'upstream_not_run',
+      kid: 'upstream_not_run',
+    });
+    expect(run.spans.map(({ node_id }) => node_id)).toEqual([null, 't']);
+  }
+  expect(await work(parent, { ...store(), past: again, inbox })).toMatchObject({
+    status: 'completed',
+    nodes: { first: { attempts: 1 } },
+  });
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import type { Entry, RunEvent, StopReason } from '../machine/entry.js';
+import type { Entry, EventOf, RunEvent, StopReason } from '../machine/entry.js';
 import { apply, createRun, effectsInFlight, outstanding } from '../machine/machine.js';
 import { resultOf } from '../machine/report.js';
 import type { Command, RunState } from '../machine/state.js';
@@ -140,15 +140,13 @@ export class Runner {
       this.committer.forgetQuestions(); // They are on record, and may just have been answered.
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
       const { program, trigger, input, testInput, caller } = this.job;
-      this.record({
+      this.setOff({
         type: 'run-started',
         trigger,
         output: recordedInput(this.ports.catalog, program, trigger, input),
         ...(testInput && { testInput }),
         ...(caller && { caller }),
-        ...this.deadlines.fresh(),
       });
-      this.setOff();
     }
     // Ahead of the work that is already posted, so that nothing starts in a run that was cancelled or paused meanwhile.
     for (const message of inbox) this.receive(message);
@@ -242,15 +240,13 @@ export class Runner {
       return;
     }
     if (!this.state.ended || !resultOf(this.state).resumable) return;
-    this.record({ type: 'run-resumed', ...this.deadlines.fresh() });
-    this.setOff();
+    this.setOff({ type: 'run-resumed' });
   }
 
-  /** The first nodes are posted but have not begun, so a run that lacks a connection ends without having done anything. */
-  private setOff(): void {
+  private setOff(event: EventOf<'run-started' | 'run-resumed'>): void {
     const { fault } = this.manifest;
-    if (fault === undefined) this.deadlines.arm();
-    else this.stop('failed', fault);
+    this.record({ ...event, ...(fault === undefined ? this.deadlines.fresh() : { fault }) });
+    this.deadlines.arm();
   }
 
   private stop(reason: StopReason, message: string): void {
