@@ -1,4 +1,4 @@
-import { eventually } from '@greenroom/local-servers/testing';
+import { eventually, withPostgres } from '@greenroom/local-servers/testing';
 import { call, loop, node, set, workflow } from '../test/documents.js';
 import { startReceiver } from '../test/receiver.js';
 import { START_TIMEOUT_MS, startServer } from '../test/system.js';
@@ -179,6 +179,20 @@ describe('slots', () => {
       { status: 'running' },
     ]);
     gate.open();
+  });
+
+  test('a slot that comes free while another request holds the next run still goes to that run', async () => {
+    const gate = receiver.gate('/held');
+    const workflowId = await api.create(workflow([call('h', gate.url)], 't>h'));
+    const [first, next] = [await api.start(workflowId), await api.start(workflowId)];
+    // As an answer does, or a resume that is about to be refused.
+    await withPostgres(system.env.DATABASE_URL, async (client) => {
+      await client.query('begin');
+      await client.query('select from scheduler.active where execution_id = $1 for update', [next]);
+      gate.open();
+      await api.ended(first);
+    });
+    expect((await api.ended(next)).status).toBe('completed');
   });
 
   test('a parked run holds no slot, and once woken goes ahead of new runs', async () => {

@@ -2,11 +2,16 @@ import { connect, type NatsConnection } from 'nats';
 import pg from 'pg';
 
 /** Runs SQL on a connection of its own, and returns the rows. */
-export async function query(url: string, sql: string): Promise<Record<string, unknown>[]> {
+export function query(url: string, sql: string): Promise<Record<string, unknown>[]> {
+  return withPostgres(url, async (client) => (await client.query<Record<string, unknown>>(sql)).rows);
+}
+
+/** Lends out a connection of its own. A transaction that is left open is rolled back. */
+export async function withPostgres<T>(url: string, use: (client: pg.Client) => Promise<T>): Promise<T> {
   const client = new pg.Client(url);
   await client.connect();
   try {
-    return (await client.query<Record<string, unknown>>(sql)).rows;
+    return await use(client);
   } finally {
     await client.end();
   }

@@ -1,5 +1,5 @@
 export { freePort } from '../system/free-port.js';
-export { query, withNats } from './clients.js';
+export { query, withNats, withPostgres } from './clients.js';
 export { startDovecot, type Dovecot } from './dovecot.js';
 export { eventually } from './eventually.js';
 export { freshEnvironment, type TestEnvironment } from './fresh-environment.js';

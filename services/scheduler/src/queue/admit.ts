@@ -17,7 +17,7 @@ export async function admit(sql: Sql, lanes: readonly (string | null)[]): Promis
 
 /** The lanes must have been locked by an earlier statement, so that this one counts what other replicas admitted. */
 export function admitLocked(sql: Sql, lanes: readonly string[]): Promise<Ready[]> {
-  // A locked row is being cancelled or paused, by a transaction that may be waiting for this lane.
+  // Whoever has locked a row may be waiting for this lane. If that leaves a slot unused, `stalledLanes` finds it.
   return sql.query(
     `update scheduler.active set state = 'ready', holds_slot = true, since = now()
      where execution_id = any(array(
@@ -32,6 +32,16 @@ export function admitLocked(sql: Sql, lanes: readonly string[]): Promise<Ready[]
      returning execution_id, deaths`,
     [lanes],
   );
+}
+
+/** The lanes that have both a free slot and a run that waits for one. */
+export async function stalledLanes(sql: Sql): Promise<string[]> {
+  const rows = await sql.query<{ lane: string }>(
+    `select l.lane from scheduler.lanes l,
+       lateral (select from scheduler.active where lane = l.lane and state = 'queued' limit 1) waiting
+     where l.concurrency > (select count(*) from scheduler.active where lane = l.lane and holds_slot)`,
+  );
+  return rows.map(({ lane }) => lane);
 }
 
 /** Puts locked runs that hold no worker back in line, ahead of new ones. */

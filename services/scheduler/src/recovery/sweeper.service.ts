@@ -2,7 +2,7 @@ import { SPANS, WORK, type Queue } from '@greenroom/contracts';
 import { Bus, CONFIG, Database, Lifetime } from '@greenroom/platform';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { RunMetrics } from '../metrics/run-metrics.service.js';
-import { wake, type Ready } from '../queue/admit.js';
+import { admit, stalledLanes, wake, type Ready } from '../queue/admit.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
 import type { SchedulerConfig } from '../scheduler.config.js';
 import { expireLeases } from './expire-leases.js';
@@ -34,6 +34,7 @@ export class Sweeper implements OnApplicationBootstrap {
         return ready.length >= BATCH;
       });
     sweep('waking parked runs', () => this.wakeParked());
+    sweep('filling free slots', () => this.fillSlots());
     sweep('expiring leases', () => this.expireLeases());
     sweep('dispatching lost work', () => this.redispatch());
     sweep('republishing lost traces', () => this.retrace());
@@ -49,6 +50,11 @@ export class Sweeper implements OnApplicationBootstrap {
         rows.map(({ execution_id }) => execution_id),
       );
     });
+  }
+
+  private async fillSlots(): Promise<Ready[]> {
+    const lanes = await stalledLanes(this.database);
+    return lanes.length > 0 ? this.database.transaction((sql) => admit(sql, lanes)) : [];
   }
 
   /** After an outage of ours or the database's, living workers get time to renew before any is taken for dead. */
