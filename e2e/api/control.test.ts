@@ -57,6 +57,21 @@ describe('cancel', () => {
 });
 
 describe('pause and resume', () => {
+  test('a pause that comes too late is forgotten, so that it cannot hold up a trace that is published again', async () => {
+    const gate = receiver.gate('/late');
+    const id = await api.start(await api.create(workflow([call('h', gate.url)], 't>h')));
+    await called('/late');
+    await act(id, 'pause');
+    await withPostgres(system.env.DATABASE_URL, async (client) => {
+      // Keeps the trace from being confirmed, which deletes the row.
+      await client.query('begin; lock table traces.runs');
+      gate.open();
+      await api.ended(id);
+      const { rows } = await client.query('select state, wanted from scheduler.active where execution_id = $1', [id]);
+      expect(rows).toEqual([{ state: 'tracing', wanted: null }]);
+    });
+  });
+
   test('a pause lets the call in flight finish and frees the slot; a resume carries on from there', async () => {
     const gate = receiver.gate('/pause');
     const workflowId = await api.create(

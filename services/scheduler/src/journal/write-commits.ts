@@ -30,7 +30,8 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
        update scheduler.active a
        set commits = c.number + 1, state = c.state, since = now(), wake_at = c.wake_at, has_mail = c.has_mail,
          holds_slot = a.holds_slot and c.state in ('leased', 'ready'), deaths = case when c.advances then 0 else a.deaths end,
-         retrace = a.retrace and c.state = 'leased', started_at = c.started_at, done = c.done, trace_logs = c.trace_logs
+         retrace = a.retrace and c.state = 'leased', started_at = c.started_at, done = c.done, trace_logs = c.trace_logs,
+         wanted = case when c.state <> 'tracing' then a.wanted end
        from c where a.execution_id = c.id and a.execution_id = any($1)
      )
      update scheduler.executions e
