@@ -31,6 +31,14 @@ describe('executing', () => {
     ]);
   });
 
+  test('a blank query parameter counts as not given, and a page size out of range is told the range', async () => {
+    const { id } = await api.run(await api.create(workflow([set('a', {})], 't>a')));
+    expect((await api.get('/executions?workflowId=&status=&kind=&page=')).items[0].id).toBe(id);
+    expect((await api.send('GET', '/executions?pageSize=10001')).body.detail).toBe(
+      'query.pageSize must be a whole number from 1 to 10000',
+    );
+  });
+
   test('values travel unchanged, in the result and in the trace', async () => {
     const text =
       '{"__proto__":{"a":1},"id":7300000000000000123,"s":"\\u0000\\udc59","$refs":[[[],"x"]],"z":[0,false,"",null]}';

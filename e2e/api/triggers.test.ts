@@ -155,7 +155,7 @@ describe('a form', () => {
   test('is a public page that runs no script, with a label for each field', async () => {
     const { status, headers, body } = await nobody.send('GET', path);
     expect([status, headers['content-security-policy']]).toEqual([200, expect.stringMatching(/^default-src 'none'/)]);
-    expect(body + (await nobody.get(`${path}?sent`))).not.toContain('<script');
+    expect(body + (await nobody.get(`${path}?sent=true`))).not.toContain('<script');
     expect(body.match(/(?<=<label for=")[^"]+/g)).toEqual(body.match(/(?<=id=")[^"]+(?=" name=)/g));
     expect((await api.get(`/workflows/${id}/triggers`)).items[0].url).toBe(`${api.url}/api/v1${path}`);
   });
@@ -190,7 +190,7 @@ describe('a form', () => {
       );
     const before = await runsOf(id);
     const [first, second] = await Promise.all([submit(action, 'Ada'), submit(action, 'Ada')]);
-    expect([first.status, second.status, second.headers.location]).toEqual([303, 303, '?sent']);
+    expect([first.status, second.status, second.headers.location]).toEqual([303, 303, '?sent=true']);
     const input = await inputOf(second);
     expect(input).toEqual({ who: 'Ada', seats: 3, news: false, plan: 2, note: null, cv: expect.any(Object) });
     expect([await bytesOf(input.cv), await runsOf(id)]).toEqual([BYTES, before + 1]);

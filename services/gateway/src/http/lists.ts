@@ -5,7 +5,8 @@ import { StreamableFile } from '@nestjs/common';
 import { z } from 'zod';
 
 function count(fallback: number, most: number): z.ZodType<number> {
-  return z.coerce.number({ error: 'must be a whole number' }).int().min(1).max(most).default(fallback);
+  const error = `must be a whole number from 1 to ${most}`;
+  return z.coerce.number({ error }).int().min(1).max(most).default(fallback);
 }
 
 export const pageQuery = z.object({ page: count(1, 1_000_000), pageSize: count(100, 10_000) });

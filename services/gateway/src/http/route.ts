@@ -86,7 +86,7 @@ export const Checked = createParamDecorator(async (_: unknown, context) => {
   const given = body && parseJson(await bodyBytes(request));
   return {
     params: request.params,
-    query: query && checked(query, request.query, 'query'),
+    query: query && checked(query, filledIn(request.query as object), 'query'),
     headers: headers && checked(headers, request.headers, 'headers'),
     body: body && checked(body, given === undefined ? {} : given, 'body'),
     caller: callers.get(request),
@@ -106,6 +106,11 @@ export function patienceOf(reply: FastifyReply, stopping: AbortSignal): AbortSig
     abort();
   });
   return controller.signal;
+}
+
+/** A form sends its blank fields too, as in `?status=&kind=`. They are not given. */
+function filledIn(query: object): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
 }
 
 const ISSUES_SHOWN = 20;

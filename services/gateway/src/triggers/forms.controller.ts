@@ -79,7 +79,7 @@ export class FormsController {
       input: values,
       idempotency: key ? { key } : undefined,
     });
-    reply.header('location', '?sent').header('x-greenroom-execution-id', id);
+    reply.header('location', '?sent=true').header('x-greenroom-execution-id', id);
     return undefined;
   }
 
