@@ -12,12 +12,12 @@ export const DECISION_SCHEMA = {
 
 export function requireApproval(answer: Json): void {
   const { approved, comment } = answer as { approved: boolean; comment?: string };
-  if (!approved) throw new NodeError(comment ? `rejected: ${comment}` : 'rejected', { permanent: true });
+  if (!approved) throw new NodeError(comment ? `rejected: ${comment}` : 'rejected');
 }
 
 export const approval = defineNode({
   type: 'approval',
-  description: 'Waits for a person to answer `{approved, comment?}`. A rejection fails the node, and is not retried.',
+  description: 'Waits for a person to answer `{approved, comment?}`. A rejection fails the node.',
   role: 'step',
   config: z.strictObject(questionFields),
   exampleOutput: { approved: true, comment: 'Within budget' },

@@ -8,7 +8,7 @@ export const humanCheckpoint = defineNode({
   type: 'human-checkpoint',
   description:
     'Shows a person `data`, and waits for `{approved, data?, comment?}`. Its output is their `data` if they edited it, ' +
-    'and else the one that it was given. A rejection fails the node, and is not retried.',
+    'and else the one that it was given. A rejection fails the node.',
   role: 'step',
   config: z.strictObject({
     ...questionFields,

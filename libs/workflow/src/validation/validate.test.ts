@@ -43,6 +43,7 @@ describe('one fault is one problem, at its place', () => {
     ['unknown_port', draft('t>u', node('u', 'start')), 'edges.0.to', 'a trigger takes no edge'],
     ['unconnected', draft('t a'), 'nodes.1', 'a: no path'],
     ['cycle', draft('t>a>b>c>a c>d', node('d', 'step', { v: '{{a}}' })), 'nodes.1', 'a → b → c → a'],
+    ['unconnected', draft('t a', node('a', 'step', { v: '{{t.x}}' })), 'nodes.1', 'a: no path'],
     ['cycle', draft('t>a>a'), 'nodes.1', 'a → a'],
     ['cycle', draft('t>l>a>lEnd>l', ...loop('l')), 'nodes.1', 'a → lEnd → l → a'],
     [

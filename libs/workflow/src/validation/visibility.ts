@@ -13,6 +13,7 @@ export type Visibility = (mention: Mention, reader: string, site: Site) => strin
 /** `loops` is absent when the graph's shape has faults: what depends on that shape then gets the benefit of the doubt. */
 export function visibilityIn({ byId, graph, acyclic }: Draft, loops: readonly Loop[] | undefined): Visibility {
   const innermost = innermostLoops(loops ?? []);
+  const connected = graph.reachableFrom(graph.ids.filter((id) => byId.get(id)?.type?.role === 'trigger'));
   const byStart = new Map(loops?.map((loop) => [loop.start, loop]));
   const handlingFailure = new Set(
     graph.ids.filter(
@@ -33,7 +34,9 @@ export function visibilityIn({ byId, graph, acyclic }: Draft, loops: readonly Lo
 
     const home = innermost.get(name);
     if (!acyclic || (site === 'while' && (!loops || name === reader || home?.start === reader))) return undefined;
-    if (!graph.isUpstream(name, reader)) return `${name} is not upstream of this node`;
+    // A node that is not connected has been told so, and nothing is upstream of it yet.
+    if (!graph.isUpstream(name, reader))
+      return connected.has(reader) ? `${name} is not upstream of this node` : undefined;
     const loop = home?.body.has(reader) === false ? home : handlingFailure.has(name) ? undefined : byStart.get(name);
     // It is upstream, so only a read that is bound to fail is refused.
     if (optional || !loop || loop.body.has(reader)) return undefined;
