@@ -2,6 +2,7 @@ export * from './canvas/canvas-cases.js';
 export * from './coverage/coverage.js';
 export * from './datasets/columns.js';
 export * from './datasets/rows.js';
+export * from './gate/gate.js';
 export * from './preparation/find-step.js';
 export * from './preparation/prepare-case.js';
 export * from './preparation/reach-outside.js';

@@ -20,6 +20,7 @@ import { TestingModule } from './testing/testing.module.js';
 import { TrialsModule } from './trials/trials.module.js';
 import { TriggersModule } from './triggers/triggers.module.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
+import { DeployGate } from './workflows/deploy-gate.service.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
 
 @Module({
@@ -47,6 +48,6 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     BundlesController,
     FilesController,
   ],
-  providers: [Launcher, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [Launcher, DeployGate, { provide: APP_FILTER, useClass: ProblemFilter }],
 })
 export class GatewayModule {}

@@ -69,6 +69,11 @@ export const nodeSchema = z.strictObject({
 
 export const edgeSchema = z.strictObject({ from: z.string(), port: portSchema.optional(), to: z.string() });
 
+const deployGateSchema = z.strictObject({
+  minCoverage: z.number().min(0).max(100).optional().describe('A percentage, of the nodes and of the branches'),
+  sealed: z.boolean().optional().describe('With false, each case reaches outside as far as it says; true by default'),
+});
+
 const settingsSchema = z.strictObject({
   concurrency: z.int().positive().optional().describe('How many runs execute at once; 1 by default'),
   timeoutSeconds: timeoutSchema.optional().describe('A run that outlasts it fails'),
@@ -80,6 +85,10 @@ const settingsSchema = z.strictObject({
     .optional()
     .describe('The name or id of a workflow that a server starts when a run fails'),
   isolation: z.enum(['shared', 'dedicated']).optional(),
+  deployGate: z
+    .union([z.boolean(), deployGateSchema], { error: 'must be true, false or {minCoverage, sealed}' })
+    .optional()
+    .describe('A server deploys it only if all its enabled test cases pass'),
 });
 
 export const workflowSchema = z.strictObject({

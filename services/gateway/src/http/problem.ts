@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { isOutage, Log, Refusal, REFUSALS } from '@greenroom/platform';
 import { InvalidWorkflow } from '@greenroom/runs';
+import { gateVerdictSchema } from '@greenroom/scoring';
 import { encode, LIMITS, MIB, problemSchema } from '@greenroom/workflow';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
@@ -13,6 +14,7 @@ export const problemDocumentSchema = z
     status: z.int(),
     detail: z.string(),
     problems: z.array(problemSchema).optional().describe('When a workflow is refused for its errors'),
+    gate: gateVerdictSchema.optional().describe('When a deploy gate refuses'),
     executionId: z.string().optional().describe('When a run was started all the same'),
   })
   .meta({ id: 'ProblemDocument', description: 'RFC 9457' });

@@ -27,7 +27,7 @@ export const draftSchema = workflowInfoSchema
 /** Any object: a draft with errors still saves. */
 export const documentSchema = ignoring(
   Object.keys(draftSchema.shape).filter((key) => !(key in workflowSchema.shape)),
-  jsonObject.meta(z.toJSONSchema(workflowSchema, { io: 'input', target: 'openapi-3.0' })),
+  jsonObject,
 );
 
 export function infoOf({ id, nameJson, deployedVersion, createdAt, updatedAt }: registry.WorkflowInfo): WorkflowInfo {

@@ -1,10 +1,12 @@
-import { Peers } from '@greenroom/platform';
+import { Lifetime, Peers } from '@greenroom/platform';
 import { activitySchema, InvalidWorkflow, type Activity } from '@greenroom/runs';
+import { gateVerdictSchema } from '@greenroom/scoring';
 import { decodeAs, encode, problemSchema, validationSchema, type Problem, type Validation } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, pageQuery, type List } from '../http/lists.js';
-import { Checked, route, Route, type Call } from '../http/route.js';
+import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { DeployGate } from './deploy-gate.service.js';
 import {
   documentSchema,
   draftOf,
@@ -14,7 +16,12 @@ import {
   type WorkflowInfo,
 } from './workflow.schema.js';
 
-const deploymentSchema = z.object({ workflowId: z.string(), version: z.int(), problems: z.array(problemSchema) });
+const deploymentSchema = z.object({
+  workflowId: z.string(),
+  version: z.int(),
+  problems: z.array(problemSchema),
+  gate: gateVerdictSchema.optional().describe('If the draft has a deploy gate'),
+});
 
 const create = route({
   method: 'POST',
@@ -68,14 +75,19 @@ const deploy = route({
   method: 'POST',
   path: '/workflows/:id/deploy',
   summary: 'Freeze the draft as a new version',
-  description: 'Refused with 422 if the draft has errors.',
+  description:
+    'With `settings.deployGate`, its tests run first. Refused with 422 if the draft has errors or does not pass the gate, and with 409 if it changes meanwhile.',
   access: 'editor',
   replies: { 201: deploymentSchema },
 });
 
 @Controller()
 export class WorkflowsController {
-  constructor(private readonly peers: Peers) {}
+  constructor(
+    private readonly peers: Peers,
+    private readonly gate: DeployGate,
+    private readonly lifetime: Lifetime,
+  ) {}
 
   @Route(create)
   async createWorkflow(@Checked() { body }: Call<typeof create>): Promise<object> {
@@ -116,11 +128,17 @@ export class WorkflowsController {
 
   @Route(deploy)
   async deployWorkflow(
-    @Checked() { params: { id }, caller }: Call<typeof deploy>,
+    @Checked() { params: { id }, caller, reply }: Call<typeof deploy>,
   ): Promise<z.output<typeof deploymentSchema>> {
-    const { version, problemsJson } = await this.peers.registry.deploy({ id, by: caller.name });
+    const request = { id, by: caller.name };
+    const first = await this.peers.registry.deploy(request);
+    const { candidate } = first;
+    const gate = candidate && (await this.gate.pass(id, candidate, caller, patienceOf(reply, this.lifetime.signal)));
+    const { version, problemsJson } = candidate
+      ? await this.peers.registry.deploy({ ...request, testedHash: candidate.hash })
+      : first;
     const problems = decodeAs<Problem[]>(problemsJson);
     if (version === undefined) throw new InvalidWorkflow(problems);
-    return { workflowId: id, version, problems };
+    return { workflowId: id, version, problems, gate };
   }
 }

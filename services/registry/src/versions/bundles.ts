@@ -1,11 +1,14 @@
+import { gateOf } from '@greenroom/scoring';
 import {
   bundleWorkflow,
   decode,
   decodeAs,
   nameOf,
   own,
+  problem,
   type Bundle,
   type Json,
+  type Problem,
   type WorkflowSource,
 } from '@greenroom/workflow';
 import { Not, type EntityManager } from 'typeorm';
@@ -28,16 +31,33 @@ export function draftBundle(manager: EntityManager, root: Root): Promise<Bundle>
   return bundleWith(manager, root, (child) => Promise.resolve(draftOf(child)));
 }
 
-/** A draft with the deployed versions of the workflows that it names; of one that was never deployed, the draft. */
-export function pinnedBundle(manager: EntityManager, root: Root): Promise<Bundle> {
-  return bundleWith(manager, root, async (child) => {
-    if (child.deployedVersion === null) return draftOf(child);
+/**
+ * A draft with the deployed versions of the workflows that it names; of one that is not deployed, the draft.
+ * The problems are the drafts that would get past a deploy gate of their own that way.
+ */
+export async function pinnedBundle(
+  manager: EntityManager,
+  root: Root,
+): Promise<{ bundle: Bundle; problems: Problem[] }> {
+  const gated = new Set<string>();
+  const bundle = await bundleWith(manager, root, async (child) => {
+    if (child.deployedVersion === null) {
+      const draft = draftOf(child);
+      if (gateOf(draft.document)) gated.add(child.name);
+      return draft;
+    }
     const { bundleJson } = await manager.findOneByOrFail(VersionEntity, {
       workflowId: child.id,
       version: child.deployedVersion,
     });
     return pinnedSource(`${child.id} ${child.deployedVersion}`, decodeAs<Bundle>(bundleJson), 0);
   });
+  const problems = [...gated].map((name) =>
+    problem('invalid_config', `the sub-workflow "${name}" has a deploy gate and is not deployed; deploy it first`, [
+      'nodes',
+    ]),
+  );
+  return { bundle, problems };
 }
 
 function bundleWith(

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { registry } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
-import { Database, RpcController } from '@greenroom/platform';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { gateOf } from '@greenroom/scoring';
 import { decode, encode, isError, validate, type Bundle } from '@greenroom/workflow';
 import { handlerProblems } from '../drafts/find-workflow.js';
 import { noSuchWorkflow, workflowId } from '../drafts/workflow-id.js';
@@ -27,7 +28,8 @@ export class VersionsController {
     private readonly triggers: TriggerChanges,
   ) {}
 
-  deploy({ id, by }: registry.DeployRequest): Promise<registry.DeployResponse> {
+  /** Every version is made here, so this is where a deploy gate holds. The caller runs the tests between two calls. */
+  deploy({ id, by, testedHash }: registry.DeployRequest): Promise<registry.DeployResponse> {
     return this.triggers.transaction(id, async (manager) => {
       // The lock gives deploys that race numbers of their own.
       const workflow = await manager.findOne(WorkflowEntity, {
@@ -35,12 +37,17 @@ export class VersionsController {
         lock: { mode: 'pessimistic_write' },
       });
       if (!workflow) throw noSuchWorkflow();
-      const bundle = await pinnedBundle(manager, { id, document: decode(workflow.draftJson) });
-      const problems = [...validate(bundle, catalog).problems, ...(await handlerProblems(manager, bundle[0].document))];
+      const document = decode(workflow.draftJson);
+      const { bundle, problems } = await pinnedBundle(manager, { id, document });
+      const candidate = frozen(bundle);
+      if (testedHash !== undefined && testedHash !== candidate.hash)
+        throw new Refusal('conflict', 'the draft or a sub-workflow changed while its tests ran; deploy it again');
+      problems.push(...validate(bundle, catalog).problems, ...(await handlerProblems(manager, document)));
       if (problems.some(isError)) return { problemsJson: encode(problems) };
+      if (testedHash === undefined && gateOf(document)) return { candidate, problemsJson: encode(problems) };
 
       const version = ((await manager.maximum(VersionEntity, 'version', { workflowId: id })) ?? 0) + 1;
-      await manager.insert(VersionEntity, { workflowId: id, version, ...frozen(bundle), createdBy: by ?? null });
+      await manager.insert(VersionEntity, { workflowId: id, version, ...candidate, createdBy: by ?? null });
       await manager.update(WorkflowEntity, { id }, { deployedVersion: version });
       await noteTriggerChange(manager, id, bundle);
       return { version, problemsJson: encode(problems) };

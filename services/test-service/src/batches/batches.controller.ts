@@ -11,7 +11,7 @@ import {
   type Reach,
   type Summary,
 } from '@greenroom/scoring';
-import { decodeAs, encode } from '@greenroom/workflow';
+import { decodeAs, encode, type Bundle } from '@greenroom/workflow';
 import { Canvas } from '../cases/canvas.service.js';
 import { homeOf } from '../cases/case-id.js';
 import { Datasets } from '../cases/datasets.service.js';
@@ -29,6 +29,10 @@ interface BatchRow {
   completed_at: Date | null;
   cancelled: boolean;
   summary: Summary;
+}
+
+function rootOf(bundleJson: string): string {
+  return encode(decodeAs<Bundle>(bundleJson)[0].document);
 }
 
 @RpcController(tests.TestServiceService)
@@ -59,7 +63,11 @@ export class BatchesController {
       });
     } else {
       const { workflowId } = selection ?? (await homeOf(this.database, caseId));
-      await this.canvas.withDraft(workflowId, async (sql, bundleJson) => {
+      await this.canvas.withDraft(workflowId, async (sql, draftJson) => {
+        const bundleJson = selection?.bundleJson ?? draftJson;
+        // The cases of test-case nodes come from the draft as it is now.
+        if (bundleJson !== draftJson && rootOf(bundleJson) !== rootOf(draftJson))
+          throw new Refusal('conflict', 'the draft has just changed; try again');
         await this.open(sql, batchId, request, bundleJson, workflowId);
         await enrol(sql, batchId, storedCases(sql, request));
       });

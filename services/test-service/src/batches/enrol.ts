@@ -49,7 +49,8 @@ export async function* storedCases(
       [ids.slice(at, at + CASES_READ_AT_ONCE)],
     );
     if (!selection && rows.length === 0) throw noSuchCase();
-    for (const { id, case_json } of rows) yield { id, testCase: decodeAs<TestCase>(case_json) };
+    for (const { id, case_json } of rows)
+      yield { id, testCase: { ...decodeAs<TestCase>(case_json), ...(selection?.sealed && { live: false }) } };
   }
 }
 

@@ -111,13 +111,25 @@ export interface ValidateResponse {
 
 export interface DeployRequest {
   id: string;
-  by?: string | undefined;
+  by?:
+    | string
+    | undefined;
+  /** The hash of the candidate that passed its deploy gate. Refused as a conflict if that is not what would be frozen now. */
+  testedHash?: string | undefined;
+}
+
+/** What would be frozen. */
+export interface Candidate {
+  hash: string;
+  bundleJson: string;
 }
 
 export interface DeployResponse {
-  /** Absent if the problems hold an error. */
+  /** Absent if the problems hold an error, or there is a candidate. */
   version?: number | undefined;
   problemsJson: string;
+  /** The draft has a deploy gate, which this has yet to pass. */
+  candidate?: Candidate | undefined;
 }
 
 export interface UndeployRequest {
@@ -1146,7 +1158,7 @@ export const ValidateResponse: MessageFns<ValidateResponse> = {
 };
 
 function createBaseDeployRequest(): DeployRequest {
-  return { id: "", by: undefined };
+  return { id: "", by: undefined, testedHash: undefined };
 }
 
 export const DeployRequest: MessageFns<DeployRequest> = {
@@ -1156,6 +1168,9 @@ export const DeployRequest: MessageFns<DeployRequest> = {
     }
     if (message.by !== undefined) {
       writer.uint32(18).string(message.by);
+    }
+    if (message.testedHash !== undefined) {
+      writer.uint32(26).string(message.testedHash);
     }
     return writer;
   },
@@ -1189,6 +1204,71 @@ export const DeployRequest: MessageFns<DeployRequest> = {
             message.by = reader.string();
             continue;
           }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.testedHash = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseCandidate(): Candidate {
+  return { hash: "", bundleJson: "" };
+}
+
+export const Candidate: MessageFns<Candidate> = {
+  encode(message: Candidate, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.hash !== "") {
+      writer.uint32(10).string(message.hash);
+    }
+    if (message.bundleJson !== "") {
+      writer.uint32(18).string(message.bundleJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): Candidate {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseCandidate();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.hash = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.bundleJson = reader.string();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -1203,7 +1283,7 @@ export const DeployRequest: MessageFns<DeployRequest> = {
 };
 
 function createBaseDeployResponse(): DeployResponse {
-  return { version: undefined, problemsJson: "" };
+  return { version: undefined, problemsJson: "", candidate: undefined };
 }
 
 export const DeployResponse: MessageFns<DeployResponse> = {
@@ -1213,6 +1293,9 @@ export const DeployResponse: MessageFns<DeployResponse> = {
     }
     if (message.problemsJson !== "") {
       writer.uint32(18).string(message.problemsJson);
+    }
+    if (message.candidate !== undefined) {
+      Candidate.encode(message.candidate, writer.uint32(26).fork()).join();
     }
     return writer;
   },
@@ -1244,6 +1327,14 @@ export const DeployResponse: MessageFns<DeployResponse> = {
             }
 
             message.problemsJson = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.candidate = Candidate.decode(reader, reader.uint32());
             continue;
           }
         }

@@ -78,6 +78,12 @@ export interface Selection {
   workflowId: string;
   caseIds: string[];
   tagsJson: string[];
+  /** The draft with other versions of its sub-workflows, to test in its place. Refused as a conflict if the draft has changed. */
+  bundleJson?:
+    | string
+    | undefined;
+  /** Lets no node reach outside, whatever the cases say. */
+  sealed?: boolean | undefined;
 }
 
 /** A workflow and cases that are not stored. */
@@ -154,6 +160,28 @@ export interface GetStatsRequest {
 
 export interface GetStatsResponse {
   statsJson: string;
+}
+
+export interface StartReplayRequest {
+  workflowId: string;
+  /** How many of its latest production runs. */
+  last: number;
+  /** What they are replayed against, in place of its draft. */
+  bundleJson?: string | undefined;
+  startedBy?: string | undefined;
+}
+
+export interface StartReplayResponse {
+  id: string;
+}
+
+export interface GetReplayRequest {
+  id: string;
+}
+
+export interface GetReplayResponse {
+  /** A Replay. */
+  replayJson: string;
 }
 
 export interface DeleteOldBatchesRequest {
@@ -908,7 +936,7 @@ export const DeleteWorkflowCasesResponse: MessageFns<DeleteWorkflowCasesResponse
 };
 
 function createBaseSelection(): Selection {
-  return { workflowId: "", caseIds: [], tagsJson: [] };
+  return { workflowId: "", caseIds: [], tagsJson: [], bundleJson: undefined, sealed: undefined };
 }
 
 export const Selection: MessageFns<Selection> = {
@@ -921,6 +949,12 @@ export const Selection: MessageFns<Selection> = {
     }
     for (const v of message.tagsJson) {
       writer.uint32(26).string(v!);
+    }
+    if (message.bundleJson !== undefined) {
+      writer.uint32(34).string(message.bundleJson);
+    }
+    if (message.sealed !== undefined) {
+      writer.uint32(40).bool(message.sealed);
     }
     return writer;
   },
@@ -960,6 +994,22 @@ export const Selection: MessageFns<Selection> = {
             }
 
             message.tagsJson.push(reader.string());
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.bundleJson = reader.string();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.sealed = reader.bool();
             continue;
           }
         }
@@ -1730,6 +1780,223 @@ export const GetStatsResponse: MessageFns<GetStatsResponse> = {
   },
 };
 
+function createBaseStartReplayRequest(): StartReplayRequest {
+  return { workflowId: "", last: 0, bundleJson: undefined, startedBy: undefined };
+}
+
+export const StartReplayRequest: MessageFns<StartReplayRequest> = {
+  encode(message: StartReplayRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.workflowId !== "") {
+      writer.uint32(10).string(message.workflowId);
+    }
+    if (message.last !== 0) {
+      writer.uint32(16).int32(message.last);
+    }
+    if (message.bundleJson !== undefined) {
+      writer.uint32(26).string(message.bundleJson);
+    }
+    if (message.startedBy !== undefined) {
+      writer.uint32(34).string(message.startedBy);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StartReplayRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStartReplayRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workflowId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.last = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.bundleJson = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.startedBy = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStartReplayResponse(): StartReplayResponse {
+  return { id: "" };
+}
+
+export const StartReplayResponse: MessageFns<StartReplayResponse> = {
+  encode(message: StartReplayResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StartReplayResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStartReplayResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetReplayRequest(): GetReplayRequest {
+  return { id: "" };
+}
+
+export const GetReplayRequest: MessageFns<GetReplayRequest> = {
+  encode(message: GetReplayRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetReplayRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetReplayRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetReplayResponse(): GetReplayResponse {
+  return { replayJson: "" };
+}
+
+export const GetReplayResponse: MessageFns<GetReplayResponse> = {
+  encode(message: GetReplayResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.replayJson !== "") {
+      writer.uint32(10).string(message.replayJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetReplayResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetReplayResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.replayJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseDeleteOldBatchesRequest(): DeleteOldBatchesRequest {
   return { endedBefore: 0 };
 }
@@ -2056,6 +2323,25 @@ export const TestServiceService = {
     responseSerialize: (value: GetStatsResponse): Buffer => Buffer.from(GetStatsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetStatsResponse => GetStatsResponse.decode(value),
   },
+  /** Replies once the replay is committed, and so sure to end. */
+  startReplay: {
+    path: "/greenroom.tests.v1.TestService/StartReplay" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: StartReplayRequest): Buffer => Buffer.from(StartReplayRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): StartReplayRequest => StartReplayRequest.decode(value),
+    responseSerialize: (value: StartReplayResponse): Buffer => Buffer.from(StartReplayResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): StartReplayResponse => StartReplayResponse.decode(value),
+  },
+  getReplay: {
+    path: "/greenroom.tests.v1.TestService/GetReplay" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetReplayRequest): Buffer => Buffer.from(GetReplayRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetReplayRequest => GetReplayRequest.decode(value),
+    responseSerialize: (value: GetReplayResponse): Buffer => Buffer.from(GetReplayResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetReplayResponse => GetReplayResponse.decode(value),
+  },
   /** Deletes a few batches that have ended, each with all its test runs. */
   deleteOldBatches: {
     path: "/greenroom.tests.v1.TestService/DeleteOldBatches" as const,
@@ -2100,6 +2386,9 @@ export interface TestServiceServer extends UntypedServiceImplementation {
   /** A reply may hold fewer than `limit`, to stay small. */
   listTestRuns: handleUnaryCall<ListTestRunsRequest, ListTestRunsResponse>;
   getStats: handleUnaryCall<GetStatsRequest, GetStatsResponse>;
+  /** Replies once the replay is committed, and so sure to end. */
+  startReplay: handleUnaryCall<StartReplayRequest, StartReplayResponse>;
+  getReplay: handleUnaryCall<GetReplayRequest, GetReplayResponse>;
   /** Deletes a few batches that have ended, each with all its test runs. */
   deleteOldBatches: handleUnaryCall<DeleteOldBatchesRequest, DeleteOldBatchesResponse>;
   /** Which of the executions a test run refers to, and which of the files a case does. */
