@@ -21,3 +21,4 @@ export * from './values/codec.js';
 export * from './values/json.js';
 export * from './values/measure.js';
 export * from './values/schemas.js';
+export * from './values/shapes.js';

@@ -4,6 +4,8 @@ import { MIB, type Json, type Location } from '@greenroom/workflow';
 import { Unusable, unusablePath } from '../exit.js';
 import { SyntaxFault, type Outline, type Syntax } from './syntax.js';
 
+export const JSON_FILE = /\.jsonc?$/i;
+
 /** A value that a person wrote, which knows where each of its parts stands. */
 export class SourceFile {
   readonly document: Json;
@@ -12,8 +14,9 @@ export class SourceFile {
 
   private constructor(
     readonly path: string,
-    private readonly text: string,
-    private readonly syntax: Syntax,
+    /** Without a BOM, and with `\n` for every kind of line end. */
+    readonly text: string,
+    readonly syntax: Syntax,
   ) {
     try {
       this.document = syntax.parse(text);
@@ -27,7 +30,7 @@ export class SourceFile {
 
   /** Reads JSON if the name says so, and otherwise YAML. Rejects with Unusable. */
   static async read(path: string): Promise<SourceFile> {
-    const { syntax } = await (/\.jsonc?$/i.test(path) ? import('./json-syntax.js') : import('./yaml-syntax.js'));
+    const { syntax } = await (JSON_FILE.test(path) ? import('./json-syntax.js') : import('./yaml-syntax.js'));
     return new SourceFile(path, await readText(path, syntax.maxBytes), syntax);
   }
 

@@ -28,13 +28,25 @@ export interface SuiteCase {
 
 /** Reads every file under the paths that holds cases, and its workflow. Rejects with the problems of all of them. */
 export async function loadSuites(paths: readonly string[]): Promise<Suite[]> {
+  const { suites, faults } = await readSuites(paths);
+  if (faults.length > 0) throw new Unusable(faults);
+  return suites;
+}
+
+/** The suites that can be read, and what is wrong with the others. `onNamed` hears of each path that a test file names. */
+export async function readSuites(
+  paths: readonly string[],
+  onNamed?: (path: string) => void,
+): Promise<{ suites: Suite[]; faults: string[] }> {
   const workflows = new WorkflowFiles();
   const suites: Suite[] = [];
   const faults = new Set<string>();
   for (const path of await findTestFiles(paths)) {
     try {
-      const suite = await (WORKFLOW_FILE.test(path) ? loadCanvas : loadSuite)(path, workflows);
-      if (suite) suites.push(suite);
+      const suite = await (WORKFLOW_FILE.test(path)
+        ? loadCanvas(path, workflows)
+        : loadTestFile(path, workflows, onNamed));
+      if (suite) suites.push({ ...suite, cases: suite.cases.flatMap(rowsOf) });
       else if (paths.includes(path))
         faults.add(`${path}: this is a workflow with no test-case node; name its test file, or a folder`);
     } catch (error) {
@@ -42,8 +54,11 @@ export async function loadSuites(paths: readonly string[]): Promise<Suite[]> {
       for (const line of error.lines) faults.add(line);
     }
   }
-  if (faults.size > 0) throw new Unusable([...faults]);
-  return suites;
+  return { suites, faults: [...faults] };
+}
+
+function rowsOf(whole: SuiteCase): SuiteCase[] {
+  return splitRows(whole.testCase).map((testCase) => ({ ...whole, testCase }));
 }
 
 async function loadCanvas(path: string, workflows: WorkflowFiles): Promise<Suite | undefined> {
@@ -62,7 +77,12 @@ async function loadCanvas(path: string, workflows: WorkflowFiles): Promise<Suite
   return cases.length > 0 ? { file: workflow.file, workflow, cases } : undefined;
 }
 
-async function loadSuite(path: string, workflows: WorkflowFiles): Promise<Suite> {
+/** Unlike in other suites, a case with a data set is one case, which holds all its rows. */
+export async function loadTestFile(
+  path: string,
+  workflows: WorkflowFiles,
+  onNamed?: (path: string) => void,
+): Promise<Suite> {
   const file = await SourceFile.read(path);
   const { data, error } = parseShape(testFileSchema, file.document);
   if (!data) {
@@ -73,7 +93,11 @@ async function loadSuite(path: string, workflows: WorkflowFiles): Promise<Suite>
     );
   }
 
-  const beside = (name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
+  const beside = (name: string): string => {
+    const named = isAbsolute(name) ? name : join(dirname(path), name);
+    onNamed?.(named);
+    return named;
+  };
   const unreadable = (what: string, location: Location) => (cause: unknown) => {
     if (!(cause instanceof Unusable)) throw cause;
     throw new Unusable(cause.lines.map((line) => `${file.where(location)}: cannot read its ${what}: ${line}`));
@@ -86,8 +110,7 @@ async function loadSuite(path: string, workflows: WorkflowFiles): Promise<Suite>
     const dataset =
       datasetPath &&
       (await loadDataset(datasetPath, { ...written.dataset }).catch(unreadable('data set', [...location, 'dataset'])));
-    for (const testCase of splitRows(dataset ? { ...written, dataset } : written))
-      cases.push({ testCase, position, location, datasetPath });
+    cases.push({ testCase: dataset ? { ...written, dataset } : written, position, location, datasetPath });
   }
   return { file, workflow, cases };
 }

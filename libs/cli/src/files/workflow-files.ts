@@ -11,6 +11,8 @@ export interface WorkflowFile {
   readonly key: string;
   readonly file: SourceFile;
   readonly bundle: Bundle;
+  /** The files of the workflows that it calls, itself or through others. */
+  readonly calls: readonly string[];
   /** If a sub-workflow was not found: what is wrong with the siblings that could not be read. */
   readonly unreadable: readonly string[];
 }
@@ -28,13 +30,15 @@ export class WorkflowFiles {
   async load(path: string): Promise<WorkflowFile> {
     const root = await this.read(path);
     const unreadable = new Set<string>();
+    const calls = new Set<string>();
     const bundle = await bundleWorkflow(root, async (name) => {
       const { siblings, faults } = await this.folder(dirname(path));
       const named = new Set([root, ...siblings].filter(({ document }) => nameOf(document) === name));
       if (named.size === 0) for (const fault of faults) unreadable.add(fault);
+      for (const { file } of named) calls.add(file.path);
       return [...named];
     });
-    return { key: root.key, file: root.file, bundle, unreadable: [...unreadable] };
+    return { key: root.key, file: root.file, bundle, calls: [...calls], unreadable: [...unreadable] };
   }
 
   private async read(path: string): Promise<Source> {

@@ -6,6 +6,8 @@ export class Refused extends Unusable {
   constructor(
     readonly status: number,
     readonly detail: string,
+    /** The whole problem document. */
+    readonly problem: object,
   ) {
     super([`the server refused: ${detail}`]);
   }
@@ -13,7 +15,7 @@ export class Refused extends Unusable {
 
 /** A Greenroom server's REST API. */
 export class Api {
-  private readonly base: string;
+  readonly base: string;
 
   constructor(
     url: string,
@@ -64,8 +66,13 @@ export class Api {
     });
     if (response.ok) return response;
     if (!response.headers.get('content-type')?.includes('problem+json')) throw this.stranger(response);
-    const { detail } = decodeAs<{ detail: string }>(await response.text());
-    throw new Refused(response.status, response.status === 401 ? `${detail}; check GREENROOM_API_KEY` : detail);
+    const problem = decodeAs<{ detail: string }>(await response.text());
+    const { detail } = problem;
+    throw new Refused(
+      response.status,
+      response.status === 401 ? `${detail}; check GREENROOM_API_KEY` : detail,
+      problem,
+    );
   }
 
   private stranger({ status }: Response): Unusable {

@@ -9,7 +9,7 @@ import { testOnServer } from './server-test.js';
 
 /** Sends the files' contents to a server, and leaves its drafts and deployments as they were. */
 export class ServerBackend implements Backend {
-  private readonly api: Api;
+  readonly api: Api;
 
   constructor(url: string) {
     const key = process.env.GREENROOM_API_KEY?.trim();

@@ -1,5 +1,62 @@
-import type { Command } from 'commander';
+import { Argument, Option, type Command } from 'commander';
+import type { PullOptions } from '../commands/pull.js';
+import type { PushOptions } from '../commands/push.js';
+import { FILE_KINDS, type FileKind } from '../schemas/schema-files.js';
+import { collect } from './where.js';
 
 export function declareProject(program: Command): void {
-  void program;
+  program
+    .command('init')
+    .description('start a project: a workflow, its tests, and schemas for your editor')
+    .argument('[dir]', 'where; no file in it is overwritten', '.')
+    .action(async (folder: string) => {
+      const { init } = await import('../commands/init.js');
+      process.exitCode = await init(folder);
+    });
+
+  program
+    .command('schema')
+    .description('print the JSON Schema of a kind of file')
+    .addArgument(new Argument('<kind>').choices(FILE_KINDS))
+    .action(async (kind: FileKind) => {
+      const { schemaText } = await import('../schemas/file-schemas.js');
+      process.stdout.write(schemaText(kind));
+    });
+
+  syncing(program.command('pull'), 'the files')
+    .description("write a server's workflows and their test cases into files")
+    .argument('[dir]', 'where the files are, or are to go', '.')
+    .option('--workflow <name>', 'only this workflow and those that it calls; repeat it for more', collect)
+    .action(async (folder: string, options: PullOptions) => {
+      const { pull } = await import('../commands/pull.js');
+      process.exitCode = await pull(folder, options);
+    });
+
+  pushing(program.command('push'))
+    .description('save workflows as drafts on a server, with their test cases')
+    .action(async (paths: string[], options: PushOptions) => {
+      const { push } = await import('../commands/push.js');
+      process.exitCode = await push(paths, options);
+    });
+
+  pushing(program.command('deploy'))
+    .description('push workflows, and then deploy them')
+    .action(async (paths: string[], options: PushOptions) => {
+      const { deploy } = await import('../commands/deploy.js');
+      process.exitCode = await deploy(paths, options);
+    });
+}
+
+function syncing(command: Command, target: string): Command {
+  const server = new Option('--server <url>', 'the server, whose key is in GREENROOM_API_KEY');
+  return command
+    .addOption(server.env('GREENROOM_SERVER').makeOptionMandatory())
+    .option('--dry-run', 'only say what it would do')
+    .option('--force', `overwrite edits that only ${target} had`);
+}
+
+function pushing(command: Command): Command {
+  return syncing(command, 'the server')
+    .argument('[paths...]', 'workflow or test files, or folders to search for them', ['.'])
+    .option('--prune', "delete the server's test cases that no file has");
 }

@@ -20,6 +20,25 @@ export function declareTest(program: Command): void {
         .argParser(percentage)
         .implies({ mutate: true }),
     )
+    .addOption(
+      new Option('--min-coverage <percent>', 'fail if the tests reach fewer of the nodes, or of the branches')
+        .argParser(percentage)
+        .conflicts('mutate'),
+    )
+    .addOption(
+      new Option('--gate', "test as each workflow's deploy gate would, and fail if one would refuse").conflicts([
+        'mutate',
+        'tag',
+        'watch',
+        'update',
+      ]),
+    )
+    .addOption(
+      new Option('--update', 'rewrite the expectedOutput of cases that fail only on it').conflicts(['mutate', 'watch']),
+    )
+    .addOption(
+      new Option('--watch', 'keep running the tests that a change of files affects').conflicts(['mutate', 'junit']),
+    )
     .option('--json', 'print the report')
     .addOption(CONNECTIONS_OPTION)
     .option(...SERVER_OPTION)

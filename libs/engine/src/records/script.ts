@@ -6,6 +6,7 @@ import {
   LIMITS,
   parseShape,
   recordOf,
+  shaped,
   type Json,
 } from '@greenroom/workflow';
 import { z } from 'zod';
@@ -53,6 +54,11 @@ const mocksSchema = json.superRefine((value, context) => {
     else context.addIssue({ code: 'custom', path, message: 'must be {output}, {error}, {response} or {timeout}' });
   });
 }) as unknown as z.ZodType<Mock | Mock[], Mock | Mock[]>;
+
+shaped(mocksSchema, () => {
+  const mock = shaped(z.unknown(), () => z.union(Object.values(MOCK_FORMS)), { name: 'mock' });
+  return z.union([mock, z.array(mock).min(1)]);
+});
 
 /** The part of a test case that changes how a run goes. A run that has one is on virtual time, and never parks. */
 export const scriptSchema = z.strictObject({

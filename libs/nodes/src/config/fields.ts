@@ -1,8 +1,8 @@
-import { asText, isObject, json, type JsonObject } from '@greenroom/workflow';
+import { asText, isObject, json, shaped, type JsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
 
 /** A template that is one tag keeps its value's type, so a field that wants text takes any value and writes it out. */
-export const text = json.transform(asText).meta({ type: 'string' });
+export const text = shaped(json.transform(asText).meta({ type: 'string' }), z.unknown);
 
 /**
  * A rule that spans fields. Zod would skip it once a field has an issue, as one that still holds a template does,

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { NodeError, type NodeCall, type StoredFile } from '@greenroom/engine';
-import { forwardIssues, isObject, json, LIMITS, MIB, parseShape, type Json } from '@greenroom/workflow';
+import { forwardIssues, isObject, json, LIMITS, MIB, parseShape, shaped, type Json } from '@greenroom/workflow';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
 
@@ -41,15 +41,18 @@ export const fileField = json
   })
   .meta({ type: 'object', description: 'A [file](files.md)' });
 
+shaped(fileField, () => z.union(Object.values(FORMS)), { name: 'file' });
+
 /** One value stands for a list of it. */
 export function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item[], Json> {
-  return json.transform((given, context) =>
+  const list = json.transform((given, context) =>
     [given].flat().flatMap((value, at) => {
       const result = parseShape(item, value);
       forwardIssues(result, context, Array.isArray(given) ? [at] : []);
       return result.success ? [result.data] : [];
     }),
   );
+  return shaped(list, () => z.union([item, z.array(item)]));
 }
 
 export async function openFile(file: FileValue, { io }: NodeCall): Promise<StoredFile> {

@@ -1,5 +1,5 @@
 import { defineNode } from '@greenroom/engine';
-import { asText, forwardIssues, isObject, json, parseShape } from '@greenroom/workflow';
+import { asText, forwardIssues, isObject, json, parseShape, shaped } from '@greenroom/workflow';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
 import { EXAMPLE_FILE_ID, fileNameField, oneOrMore } from '../files/file.js';
@@ -15,6 +15,8 @@ const blockSchema = json.transform((block, context) => {
   forwardIssues(result, context);
   return result.data ?? '';
 });
+
+shaped(blockSchema, () => z.union([z.string(), z.number(), z.boolean(), headingSchema, tableSchema]));
 
 export const writePdf = defineNode({
   type: 'write-pdf',

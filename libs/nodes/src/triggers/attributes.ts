@@ -10,6 +10,7 @@ import {
   own,
   parseShape,
   preview,
+  shaped,
   type Json,
   type JsonObject,
 } from '@greenroom/workflow';
@@ -102,6 +103,15 @@ export const attributesSchema = json.transform((declared, context) => {
     names.add(result.data.name);
     return [result.data];
   });
+});
+
+shaped(attributesSchema, () => {
+  const fields = fieldsSchema.partial();
+  const listed = fields.extend({ key: z.string().optional(), id: z.string().optional() });
+  return z.union([
+    z.array(z.union([z.string(), listed])),
+    z.object({}).catchall(z.union([kindSchema, z.null(), fields])),
+  ]);
 });
 
 /** What is wrong with a value for an attribute, as the end of a sentence. */

@@ -8,6 +8,7 @@ import {
   MIB,
   own,
   parseShape,
+  shaped,
   splitDotPath,
   type Json,
   type JsonObject,
@@ -65,5 +66,6 @@ export function allowingReferences<Value>(schema: z.ZodType<Value, Value>): z.Zo
       if (typeof value !== 'string' || !WHOLE_REFERENCE.test(value)) context.addIssue({ ...issue });
     }
   });
+  shaped(lenient, () => schema, { templated: true });
   return lenient.meta({ ...schema.meta() }) as unknown as z.ZodType<Value, Value>;
 }

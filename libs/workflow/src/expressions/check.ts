@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { deepEqual, isNumber, isObject, own, typeName, type Json } from '../values/json.js';
 import { forwardIssues, json, jsonObject, parseShape, type Location } from '../values/schemas.js';
+import { shaped } from '../values/shapes.js';
 import { ExpressionError } from './expression-error.js';
 import { parsePath } from './path.js';
 import { compileRegex } from './regex.js';
@@ -55,6 +56,8 @@ const combinations: Record<string, z.ZodType> = {
   any: z.strictObject({ any: z.array(checkSchema) }),
   not: z.strictObject({ not: checkSchema }),
 };
+
+shaped(checkSchema, () => z.union([comparisonSchema, ...Object.values(combinations)]), { name: 'check' });
 
 /** Evaluates left to right and stops once the result is known. Throws an ExpressionError for unlike types. */
 export function holds(check: Check, scope: Scope): boolean {

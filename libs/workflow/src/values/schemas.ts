@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isObject, type Json, type JsonObject } from './json.js';
+import { shaped } from './shapes.js';
 
 // Zod's own records and `z.json()` copy their input and drop `__proto__`. These pass the user's value through as it is.
 
@@ -27,7 +28,7 @@ export function recordOf<T>(
   value: z.ZodType<T>,
   keys?: { pattern: RegExp; message: string },
 ): z.ZodType<Record<string, T>, Record<string, T>> {
-  return jsonObject.superRefine((object, context) => {
+  const record = jsonObject.superRefine((object, context) => {
     if (!isObject(object)) return;
     for (const [key, part] of Object.entries(object)) {
       if (keys?.pattern.test(key) === false)
@@ -35,6 +36,7 @@ export function recordOf<T>(
       forwardIssues(parseShape(value, part), context, [key]);
     }
   }) as unknown as z.ZodType<Record<string, T>, Record<string, T>>;
+  return shaped(record, () => z.object({}).catchall(value));
 }
 
 /** Where something stands in a document: the keys and positions that lead to it. */

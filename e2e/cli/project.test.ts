@@ -1,0 +1,239 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually } from '@greenroom/local-servers/testing';
+import { encode } from '@greenroom/workflow';
+import { project, start } from '../../libs/cli/test/project.js';
+import { call, node, workflow } from '../test/documents.js';
+import { startReceiver } from '../test/receiver.js';
+import { START_TIMEOUT_MS, startServer } from '../test/system.js';
+
+let system, api, receiver;
+beforeAll(async () => {
+  [system, receiver] = await Promise.all([startServer(), startReceiver()]);
+  ({ api } = system);
+}, START_TIMEOUT_MS);
+afterAll(() => Promise.all([system?.stop(), receiver?.close()]));
+afterEach(async () => {
+  for (const { id } of await stored()) await api.delete(`/workflows/${id}`);
+  expect(system.complaints()).toEqual([]);
+});
+
+function greenroom(folder, ...args) {
+  const env = { GREENROOM_SERVER: api.url, GREENROOM_API_KEY: api.key };
+  return start(folder, args, `Object.assign(process.env, ${encode(env)})`).ended;
+}
+const stored = async () => (await api.get('/workflows')).items;
+const idOf = async (name) => (await stored()).find((it) => it.name === name).id;
+const casesOf = async (name) => (await api.get(`/test-cases/by-process/${await idOf(name)}`)).items;
+const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
+const edit = (folder, name, from, to) => writeFileSync(join(folder, name), read(folder, name).replace(from, to));
+const filesIn = (folder) => readdirSync(folder).filter((name) => name !== '.greenroom');
+const saying = (status, stream, text) => ({ status, [stream]: expect.stringContaining(text) });
+const giving = (name, output, more) => workflow([node('out', 'exit', { output })], 't>out', { name, ...more });
+const calling = (name, child, more) =>
+  workflow([node('sub', 'sub-workflow', { workflow: child })], 't>sub', { name, ...more });
+
+const ODD = { big: 2n ** 70n, text: 'a\0\ud800\r\n "\'', lines: 'a\n  b\n', '<<': '007', ['__proto__']: null };
+const SHOP = {
+  'a.workflow.json': calling('Parent', 'Child'),
+  'a.test.json': { workflow: 'a.workflow.json', tests: [{ name: 'odd', inputData: ODD, expectedOutput: ODD }] },
+  'z.workflow.yaml': `# Echoes
+name: Child
+nodes:
+    - { id: t, type: manual }   # the way in
+    - id: out
+      type: exit
+      config: { output: "{{data}}" }
+edges: [{ from: t, to: out }]
+`,
+  'z.test.yaml': `workflow: z.workflow.yaml
+live: false
+tests:
+  # From sales
+  - name: rows
+    dataset: { file: rows.csv, numbers: [n] }
+    inputData: "{{row.n}}"
+    expectedOutput: "{{row.n}}"
+  - name: plain # simple
+    inputData: 1
+`,
+  'rows.csv': 'n;note\n1;a\n2;b\n',
+};
+
+describe('push and pull', () => {
+  test('push sends children first, a round trip changes nothing, and a fresh pull gives the same project', async () => {
+    const folder = project(SHOP);
+    expect(await greenroom(folder, 'push', '--dry-run')).toMatchObject(saying(0, 'stdout', 'would create Parent'));
+    expect([await stored(), existsSync(join(folder, '.greenroom'))]).toEqual([[], false]);
+
+    const { stdout } = await greenroom(folder, 'push', 'a.workflow.json');
+    expect(stdout).toMatch(
+      /^created Child .*\n.*"rows".*\n.*"plain".*\ncreated Parent .*\n.*"odd".*\n2 workflows: 5 changes/,
+    );
+    const before = [await stored(), await casesOf('Child')];
+    for (const command of ['push', 'pull'])
+      expect(await greenroom(folder, command)).toMatchObject({ status: 0, stdout: '2 workflows: no change\n' });
+    expect([await stored(), await casesOf('Child')]).toEqual(before);
+
+    const fresh = project();
+    await greenroom(fresh, 'pull', '--workflow', 'Parent');
+    expect(await greenroom(fresh, 'test')).toMatchObject(saying(0, 'stdout', '4 passed'));
+    rmSync(join(fresh, '.greenroom'), { recursive: true });
+    expect(await greenroom(fresh, 'push')).toMatchObject({ status: 0, stdout: '2 workflows: no change\n' });
+    expect(encode((await casesOf('Parent'))[0].inputData)).toBe(encode(ODD));
+  });
+
+  test('edits on both sides merge by case, keep ids and comments, and clash only on the same part', async () => {
+    const folder = project(SHOP);
+    await greenroom(folder, 'push');
+    const [id, [rows, plain]] = [await idOf('Child'), await casesOf('Child')];
+    await api.put(`/workflows/${id}`, { ...(await api.get(`/workflows/${id}`)), description: 'New' });
+    await api.put(`/test-cases/${rows.id}`, { ...rows, tags: ['smoke'] });
+    await api.post(`/test-cases/by-process/${id}`, { name: 'real' });
+    edit(folder, 'z.test.yaml', 'inputData: 1', 'inputData: 2');
+
+    expect(await greenroom(folder, 'push')).toMatchObject(saying(1, 'stderr', 'Child was edited on the server'));
+    expect((await casesOf('Child'))[1].inputData).toBe(1);
+    expect(await greenroom(folder, 'pull')).toMatchObject(saying(0, 'stdout', 'changed only in the files'));
+    expect(read(folder, 'z.workflow.yaml')).toBe(`${SHOP['z.workflow.yaml']}description: New\n`);
+    expect(read(folder, 'z.test.yaml')).toBe(
+      SHOP['z.test.yaml']
+        .replace('  - name: plain', '    tags: [ smoke ]\n$&')
+        .replace('inputData: 1', 'inputData: 2\n  - { name: real, live: true }'),
+    );
+    expect(await greenroom(folder, 'push')).toMatchObject(saying(0, 'stdout', '1 change'));
+    expect((await casesOf('Child'))[1]).toMatchObject({ id: plain.id, inputData: 2 });
+
+    await api.put(`/test-cases/${plain.id}`, { ...plain, inputData: 3 });
+    edit(folder, 'z.test.yaml', 'inputData: 2', 'inputData: 4');
+    for (const command of ['push', 'pull'])
+      expect(await greenroom(folder, command)).toMatchObject(saying(1, 'stderr', 'conflict: Child: "plain"'));
+    expect(read(folder, 'z.test.yaml')).toContain('inputData: 4');
+    await greenroom(folder, 'pull', '--force');
+    expect(read(folder, 'z.test.yaml')).toContain('plain # simple\n    inputData: 3');
+  });
+
+  test('a case is deleted on the server only with --prune, and a renamed workflow keeps its id', async () => {
+    const folder = project(SHOP);
+    await greenroom(folder, 'push');
+    const id = await idOf('Parent');
+    edit(folder, 'z.test.yaml', / +- name: plain[^]*/, '');
+    edit(folder, 'a.workflow.json', 'Parent', 'Renamed');
+    expect(await greenroom(folder, 'push')).toMatchObject(saying(0, 'stdout', '--prune deletes it'));
+    expect([await idOf('Renamed'), (await casesOf('Child')).length]).toEqual([id, 2]);
+    expect(await greenroom(folder, 'push', '--prune')).toMatchObject(saying(0, 'stdout', 'deleted Child: "plain"'));
+    expect(await casesOf('Child')).toHaveLength(1);
+
+    await api.delete(`/test-cases/${(await casesOf('Child'))[0].id}`);
+    expect(await greenroom(folder, 'pull')).toMatchObject(saying(0, 'stdout', 'deleted Child: "rows"'));
+    expect(read(folder, 'z.test.yaml')).toContain('tests: []');
+  });
+
+  test('push changes nothing for an unreadable file, an invalid workflow, an unknown edit or an ambiguous name', async () => {
+    const broken = project({ ...SHOP, 'b.test.yaml': 'workflow: a.workflow.json\ntests: [{ nme: a }]' });
+    expect(await greenroom(broken, 'push')).toMatchObject(saying(2, 'stderr', 'b.test.yaml:2:'));
+    const invalid = project({ ...SHOP, 'b.workflow.json': calling('Lost', 'Nobody') });
+    expect(await greenroom(invalid, 'push')).toMatchObject(saying(1, 'stderr', 'b.workflow.json:1:'));
+    expect(await stored()).toEqual([]);
+
+    const folder = project(SHOP);
+    await api.create(giving('Parent', 1));
+    expect(await greenroom(folder, 'push')).toMatchObject(saying(1, 'stderr', 'conflict: Parent'));
+    expect(await stored()).toHaveLength(1);
+    expect(await greenroom(folder, 'push', '--force')).toMatchObject(saying(0, 'stdout', 'updated Parent'));
+    await api.create(giving('Parent', 2));
+    expect(await greenroom(folder, 'push', '--force')).toMatchObject(saying(2, 'stderr', '2 workflows named "Parent"'));
+  });
+
+  test('names from the server stay inside the folder and apart from each other', async () => {
+    for (const name of ['../../Up', '/up', '..', '😀'.repeat(90)]) await api.create(giving(name, 1));
+    const folder = project();
+    await greenroom(folder, 'pull', 'flows');
+    expect([filesIn(folder), filesIn(join(folder, 'flows')).sort()]).toEqual([
+      ['flows'],
+      ['unnamed-2.workflow.yaml', 'unnamed.workflow.yaml', 'up-2.workflow.yaml', 'up.workflow.yaml'],
+    ]);
+  });
+});
+
+describe('the deploy gate', () => {
+  const gated = (deployGate = true) => ({ settings: { deployGate } });
+  const deploy = (id) => api.send('POST', `/workflows/${id}/deploy`);
+  async function withCases(document, ...cases) {
+    const id = await api.create(document);
+    for (const testCase of cases) await api.post(`/test-cases/by-process/${id}`, testCase);
+    return id;
+  }
+
+  test('deploy prints the causes of a refusal by file and line, holds back the callers, and then goes through', async () => {
+    const folder = project({ 'all.workflow.json': calling('All', 'Shipping') });
+    await greenroom(folder, 'init');
+    edit(folder, 'shipping.test.yaml', '49.99', '51');
+    const { status, stderr } = await greenroom(folder, 'deploy');
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      /^shipping.workflow.yaml:6:3: deploy gate: 3 of 4 nodes are covered \(75%\), below the floor of 100%/m,
+    );
+    expect(stderr).toMatch(/^shipping.test.yaml:12:5: "a smaller one .*expected 5, got 0/m);
+    expect(stderr).toMatch(/^shipping.workflow.yaml:14:5: no test reaches the node flat/m);
+    expect(stderr).toContain('skipped All, which calls Shipping');
+    expect((await stored()).map((it) => it.deployedVersion)).toEqual([null, null]);
+
+    edit(folder, 'shipping.test.yaml', '51', '1');
+    expect(await greenroom(folder, 'deploy')).toMatchObject(
+      saying(0, 'stdout', 'deployed Shipping as version 1  2 tests passed its gate\ndeployed All as version 1'),
+    );
+  });
+
+  test('no enabled case is a refusal, and cases run sealed unless the gate says otherwise', async () => {
+    const document = workflow([call('send', `${receiver.url}/sealed`)], 't>send', gated());
+    const id = await withCases(document, { name: 'off', disabled: true });
+    expect(await deploy(id)).toMatchObject({
+      status: 422,
+      body: { gate: { passed: false, batchId: null, reasons: ['it has no enabled test case'] } },
+    });
+
+    await api.post(`/test-cases/by-process/${id}`, { name: 'real', live: true });
+    const { status, body } = await deploy(id);
+    expect([status, receiver.callsTo('/sealed')]).toEqual([422, []]);
+    expect(body.gate.failures).toMatchObject([{ name: 'real', status: 'error' }]);
+    expect(body.detail).toContain('not mocked');
+    expect((await api.get(`/test-runs/batch/${body.gate.batchId}`)).summary).toEqual(body.gate.summary);
+
+    await api.put(`/workflows/${id}`, { ...document, ...gated({ sealed: false }) });
+    expect(await deploy(id)).toMatchObject({ status: 201, body: { version: 1, gate: { passed: true, failures: [] } } });
+    expect(receiver.callsTo('/sealed')).toHaveLength(1);
+  });
+
+  test("it tests a child's deployed version, which is what gets frozen, and not its draft", async () => {
+    const child = await api.deploy(giving('Child', 'old'));
+    await api.put(`/workflows/${child}`, giving('Child', 'new'));
+    const id = await withCases(calling('Parent', 'Child', gated()), { name: 'a', expectedOutput: 'new' });
+    expect((await deploy(id)).body.detail).toContain('expected "new", got "old"');
+    await deploy(child);
+    expect((await deploy(id)).status).toBe(201);
+  });
+
+  test('a gated draft does not get deployed as the child of another workflow', async () => {
+    await api.create(giving('Child', 1, gated()));
+    const { status, body } = await deploy(await api.create(calling('Parent', 'Child')));
+    expect([status, body.problems[0].message]).toEqual([422, expect.stringContaining('"Child" has a deploy gate')]);
+  });
+
+  test.each(['draft', 'child', 'batch'])('a change to the %s while the tests run is refused with 409', async (what) => {
+    const slow = receiver.gate(`/${what}`);
+    const nodes = [call('send', slow.url), node('sub', 'sub-workflow', { workflow: 'Child' })];
+    const document = workflow(nodes, 't>send>sub', gated({ sealed: false }));
+    const child = await api.deploy(giving('Child', 1));
+    const id = await withCases(document, { name: 'a' }, { name: 'b' });
+    const deploying = deploy(id);
+    await eventually(() => receiver.callsTo(`/${what}`).length > 0);
+
+    if (what === 'draft') await api.put(`/workflows/${id}`, { ...document, settings: {} });
+    if (what === 'child') await api.put(`/workflows/${child}`, giving('Child', 2)).then(() => deploy(child));
+    if (what === 'batch')
+      await api.post(`/test-runs/batch/${(await api.get(`/test-runs?processId=${id}`)).items[0].batchId}/cancel`);
+    slow.open({});
+    expect([(await deploying).status, (await api.get(`/workflows/${id}`)).deployedVersion]).toEqual([409, null]);
+  });
+});

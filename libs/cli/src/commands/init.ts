@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { appendFile, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createFile } from '../editing/save.js';
+import { EXIT, unusablePath, type ExitStatus } from '../exit.js';
+import { stdout } from '../output/terminal.js';
+import { STARTER_TESTS, STARTER_WORKFLOW } from '../project/starter.js';
+import { schemaText } from '../schemas/file-schemas.js';
+import { FILE_KINDS, schemaPath } from '../schemas/schema-files.js';
+
+export async function init(folder: string): Promise<ExitStatus> {
+  // The tests are for this workflow, and would fail on another of its name.
+  await createAll(folder, { 'shipping.workflow.yaml': STARTER_WORKFLOW, 'shipping.test.yaml': STARTER_TESTS });
+  for (const kind of FILE_KINDS) await createAll(folder, { [schemaPath(kind)]: schemaText(kind) });
+  const gitignore = join(folder, '.gitignore');
+  await ignoreLocalState(gitignore).catch((error: unknown) => {
+    throw unusablePath(gitignore, error);
+  });
+  stdout.print();
+  stdout.print('Run the tests with ', ['bold', folder === '.' ? 'greenroom test' : `greenroom test ${folder}`]);
+  return EXIT.success;
+}
+
+/** Creates all of the files, or none if any of them is there. */
+async function createAll(folder: string, texts: Readonly<Record<string, string>>): Promise<void> {
+  const files = Object.entries(texts).map(([name, text]) => ({ path: join(folder, name), text }));
+  const present = files.filter(({ path }) => existsSync(path));
+  for (const { path } of present) stdout.print(['dim', 'kept    '], path);
+  for (const { path, text } of present.length > 0 ? [] : files) {
+    await createFile(path, text);
+    stdout.print(['green', 'created '], path);
+  }
+}
+
+async function ignoreLocalState(path: string): Promise<void> {
+  const text = existsSync(path) ? await readFile(path, 'utf8') : '';
+  if (/^(\*\*\/)?\.greenroom\/?\s*$/m.test(text)) return stdout.print(['dim', 'kept    '], path);
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  await appendFile(path, `${/(^|\n)$/.test(text) ? '' : lineEnd}.greenroom${lineEnd}`);
+  stdout.print(['green', text === '' ? 'created ' : 'updated '], path);
+}

@@ -1,0 +1,103 @@
+import { isError, unfitValue, type Json } from '@greenroom/workflow';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { printProblems } from '../output/problems.js';
+import { stderr } from '../output/terminal.js';
+import { loadLocalWorkflows, type LocalWorkflow } from '../project/local-workflows.js';
+import { agree, counterparts, pairOf, type CasePart, type Pair, type Part } from '../project/pairing.js';
+import { StoredWorkflows } from '../project/stored-workflows.js';
+import { printConflicts, SyncLog, type SyncOptions } from '../project/sync-log.js';
+import { SyncMemory } from '../project/sync-memory.js';
+import type { Api } from '../server/api.js';
+import { ServerBackend } from '../server/server-backend.js';
+
+export interface PushOptions extends SyncOptions {
+  readonly prune?: boolean;
+}
+
+export interface Pushed {
+  readonly local: LocalWorkflow;
+  /** Absent in a dry run. */
+  readonly id?: string;
+}
+
+export async function push(paths: readonly string[], options: PushOptions): Promise<ExitStatus> {
+  return (await pushAll(paths, options, new ServerBackend(options.server))) ? EXIT.success : EXIT.failure;
+}
+
+/** Gives the workflows, children first; or, having said why and changed nothing, nothing. */
+export async function pushAll(
+  paths: readonly string[],
+  options: PushOptions,
+  backend: ServerBackend,
+): Promise<Pushed[] | undefined> {
+  const { api } = backend;
+  const locals = await loadLocalWorkflows(paths);
+  if (locals.length === 0)
+    throw new Unusable([`found no workflow (NAME.workflow.yaml, .yml or .json) in ${paths.join(', ')}`]);
+  if (!(await areValid(locals, backend))) return undefined;
+
+  const [server, memory] = [await StoredWorkflows.on(api), new SyncMemory(api.base)];
+  const listed = await counterparts(locals, server, memory);
+  const pairs = new Map<LocalWorkflow, Pair>();
+  for (const local of locals) {
+    const counterpart = listed.get(local);
+    pairs.set(local, await pairOf(local, counterpart && (await server.read(counterpart)), memory));
+  }
+  const isSent = ({ changed, local }: Part): boolean =>
+    changed !== 'nowhere' && (local !== undefined || options.prune === true);
+  const parts = [...pairs.values()].flatMap(({ document, cases }) => [document, ...cases]);
+  const conflicts = options.force ? [] : parts.filter((part) => isSent(part) && part.changed !== 'files');
+  if (conflicts.length > 0) {
+    printConflicts(conflicts, "Pull to get the server's edits, or add --force to overwrite them.");
+    return undefined;
+  }
+
+  const log = new SyncLog(options.dryRun);
+  const pushed: Pushed[] = [];
+  for (const [local, pair] of pairs) {
+    const { document, cases } = pair;
+    let id = document.stored?.id;
+    try {
+      for (const part of [document, ...cases]) {
+        if (isSent(part) && !options.dryRun) {
+          if (part === document) id = await sendDocument(api, local, id);
+          else await sendCase(api, part as CasePart, id);
+          agree(pair, part, 'files');
+        }
+        if (isSent(part)) log.carried(part, 'files', part.local?.file.path);
+        else if (!part.local) log.kept(part.label, 'only on the server; --prune deletes it');
+      }
+    } finally {
+      if (id !== undefined && !options.dryRun) await memory.remember(local.file.path, id, pair.agreed);
+    }
+    pushed.push({ local, id: options.dryRun ? undefined : id });
+  }
+  log.end(locals.length);
+  return pushed;
+}
+
+async function areValid(locals: readonly LocalWorkflow[], backend: ServerBackend): Promise<boolean> {
+  let valid = true;
+  for (const local of locals) {
+    for (const { testCase, file, location } of local.cases) {
+      const unfit = unfitValue(testCase as Json);
+      if (unfit) throw new Unusable([`${file.where(location)}: the case ${unfit}`]);
+    }
+    const errors = (await backend.validate(local.bundle)).problems.filter(isError);
+    printProblems(stderr, local, errors);
+    valid &&= errors.length === 0;
+  }
+  if (!valid) stderr.print('Nothing was changed.');
+  return valid;
+}
+
+async function sendDocument(api: Api, { file }: LocalWorkflow, id: string | undefined): Promise<string> {
+  const [method, path] = id === undefined ? ['POST', '/workflows'] : ['PUT', `/workflows/${id}`];
+  return (await api.json<{ id: string }>(method, path, file.document as object)).id;
+}
+
+async function sendCase(api: Api, { local, stored }: CasePart, workflowId = ''): Promise<void> {
+  if (!stored) await api.post(`/test-cases/by-process/${workflowId}`, local?.testCase);
+  else if (local) await api.json('PUT', `/test-cases/${stored.id}`, local.testCase);
+  else await api.send('DELETE', `/test-cases/${stored.id}`);
+}

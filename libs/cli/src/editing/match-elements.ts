@@ -1,0 +1,25 @@
+import { encode, isObject, type Json } from '@greenroom/workflow';
+
+/** For each wanted element, the old one that it is an edit of, if any: an equal one, else by its id, name or place. */
+export function matchElements(old: readonly Json[], wanted: readonly Json[]): (number | undefined)[] {
+  const matches: (number | undefined)[] = wanted.map(() => undefined);
+  const taken = new Set<number>();
+  for (const identify of [(value: Json) => encode(value), identityOf]) {
+    const free = new Map<string, number[]>();
+    for (const [at, value] of [...old.entries()].reverse()) {
+      if (taken.has(at)) continue;
+      const identity = identify(value, at);
+      if (!free.get(identity)?.push(at)) free.set(identity, [at]);
+    }
+    for (const [at, value] of wanted.entries()) {
+      const match = (matches[at] ??= free.get(identify(value, at))?.pop());
+      if (match !== undefined) taken.add(match);
+    }
+  }
+  return matches;
+}
+
+function identityOf(value: Json, at: number): string {
+  const name = isObject(value) ? (value.id ?? value.name) : undefined;
+  return typeof name === 'string' ? `named ${name}` : `at ${at}`;
+}

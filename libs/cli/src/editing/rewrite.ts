@@ -1,0 +1,23 @@
+import { deepEqual, type Json } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import { JSON_FILE, type SourceFile } from '../files/source-file.js';
+import { SyntaxFault } from '../files/syntax.js';
+import type { Notation } from './layout.js';
+import { Patch } from './patch.js';
+
+export async function notationFor(path: string, text: string): Promise<Notation> {
+  return (await (JSON_FILE.test(path) ? import('./json-notation.js') : import('./yaml-notation.js'))).notationOf(text);
+}
+
+/** The file's text, changed to mean `wanted`. Comments, anchors and spacing stay wherever the value does. */
+export async function rewritten(file: SourceFile, wanted: Json): Promise<string> {
+  const text = new Patch(file.text, await notationFor(file.path, file.text)).apply(file.document, wanted);
+  let fault = 'it would not mean what it should';
+  try {
+    if (deepEqual(file.syntax.parse(text), wanted)) return text;
+  } catch (error) {
+    if (!(error instanceof SyntaxFault)) throw error;
+    fault = error.message;
+  }
+  throw new Unusable([`${file.path}: cannot be changed in place (${fault}), so it is left as it was`]);
+}

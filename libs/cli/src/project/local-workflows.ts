@@ -1,0 +1,88 @@
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { TestCase } from '@greenroom/scoring';
+import { nameOf } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import { findTestFiles, TEST_FILE } from '../files/find-test-files.js';
+import type { SourceFile } from '../files/source-file.js';
+import { loadTestFile, type Suite, type SuiteCase } from '../files/test-files.js';
+import { WORKFLOW_FILE, WorkflowFiles, type WorkflowFile } from '../files/workflow-files.js';
+
+export interface LocalWorkflow extends WorkflowFile {
+  readonly name: string | undefined;
+  readonly testFiles: readonly SourceFile[];
+  readonly cases: readonly LocalCase[];
+}
+
+export interface LocalCase extends SuiteCase {
+  readonly file: SourceFile;
+  readonly testCase: TestCase;
+}
+
+/**
+ * The workflows that the paths hold or test and those that they call, children first, each with the cases of the test
+ * files under the paths or beside it. Rejects with the faults of all files.
+ */
+export async function loadLocalWorkflows(paths: readonly string[]): Promise<LocalWorkflow[]> {
+  const reader = new WorkflowFiles();
+  const faults = new Set<string>();
+  const noting = <Value>(reading: Promise<Value>): Promise<Value | undefined> =>
+    reading.catch((error: unknown) => {
+      if (!(error instanceof Unusable)) throw error;
+      for (const line of error.lines) faults.add(line);
+      return undefined;
+    });
+
+  const met = new Set<string>();
+  const workflows: WorkflowFile[] = [];
+  async function include(workflow: WorkflowFile | undefined): Promise<void> {
+    if (!workflow || met.has(workflow.key)) return;
+    met.add(workflow.key);
+    for (const path of workflow.calls) await include(await reader.load(path));
+    workflows.push(workflow);
+  }
+
+  const suites: Suite[] = [];
+  const found = await findTestFiles(paths);
+  for (const path of found) {
+    const suite = WORKFLOW_FILE.test(path) ? undefined : await noting(loadTestFile(path, reader));
+    if (suite) suites.push(suite);
+    await include(WORKFLOW_FILE.test(path) ? await noting(reader.load(path)) : suite?.workflow);
+  }
+  for (const path of (await findTestFiles([...found, ...(await testFilesBeside(workflows))])).slice(found.length)) {
+    const suite = await noting(loadTestFile(path, reader));
+    if (suite) suites.push(suite);
+  }
+  const locals = workflows.map((workflow) => withCases(workflow, suites));
+  for (const fault of namesakes(locals)) faults.add(fault);
+  if (faults.size > 0) throw new Unusable([...faults]);
+  return locals;
+}
+
+async function testFilesBeside(workflows: readonly WorkflowFile[]): Promise<string[]> {
+  const paths: string[] = [];
+  for (const folder of new Set(workflows.map(({ file }) => dirname(file.path)))) {
+    const names = (await readdir(folder)).filter((name) => TEST_FILE.test(name) && !name.startsWith('.'));
+    paths.push(...names.sort().map((name) => join(folder, name)));
+  }
+  return paths;
+}
+
+function withCases(workflow: WorkflowFile, suites: readonly Suite[]): LocalWorkflow {
+  const its = suites.filter((suite) => suite.workflow.key === workflow.key);
+  return {
+    ...workflow,
+    name: nameOf(workflow.file.document),
+    testFiles: its.map(({ file }) => file),
+    cases: its.flatMap(({ file, cases }) => cases.map((it) => ({ ...it, file }))),
+  };
+}
+
+function namesakes(workflows: readonly LocalWorkflow[]): string[] {
+  const firsts = new Map(workflows.toReversed().map(({ name, file }) => [name, file]));
+  return workflows.flatMap(({ name, file }) => {
+    const first = firsts.get(name);
+    if (name === undefined || !first || first === file) return [];
+    return `${file.where(['name'])}: ${first.path} is also named "${name}", and a server tells them apart by name`;
+  });
+}

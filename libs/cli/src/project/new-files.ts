@@ -1,0 +1,50 @@
+import { existsSync, lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Json } from '@greenroom/workflow';
+import { notationFor } from '../editing/rewrite.js';
+import { SyntaxFault } from '../files/syntax.js';
+import { syntax as yaml } from '../files/yaml-syntax.js';
+import { schemaComment, schemaPath, type FileKind } from '../schemas/schema-files.js';
+
+export interface NewFile {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** Names and words the files that a pull adds. */
+export class NewFiles {
+  private readonly taken = new Set<string>();
+
+  /** The file is in `folder`, whatever `name` holds. */
+  async plan(folder: string, name: string, kind: FileKind, document: Json): Promise<NewFile> {
+    const comment = existsSync(join(folder, schemaPath(kind))) ? schemaComment(kind) : '';
+    const text = comment + (await notationFor('.yaml', '')).document(document);
+    if (isWithinLimits(text)) return { path: this.freePath(folder, name, `${kind}.yaml`), text };
+    return {
+      path: this.freePath(folder, name, `${kind}.json`),
+      text: (await notationFor('.json', '')).document(document),
+    };
+  }
+
+  private freePath(folder: string, name: string, ending: string): string {
+    const words = name.toLowerCase().match(/[\p{Letter}\p{Mark}\p{Number}]+/gu) ?? ['unnamed'];
+    const stem = Array.from(words.join('-')).slice(0, 50).join('');
+    for (let count = 1; ; count += 1) {
+      const path = join(folder, `${stem}${count === 1 ? '' : `-${count}`}.${ending}`);
+      if (this.taken.has(path) || lstatSync(path, { throwIfNoEntry: false })) continue;
+      this.taken.add(path);
+      return path;
+    }
+  }
+}
+
+/** A large data set can be past what is read as YAML. */
+function isWithinLimits(text: string): boolean {
+  try {
+    yaml.parse(text);
+  } catch (error) {
+    if (error instanceof SyntaxFault) return false;
+    throw error;
+  }
+  return Buffer.byteLength(text) <= yaml.maxBytes;
+}

@@ -1,0 +1,115 @@
+import type { TestCase } from '@greenroom/scoring';
+import { fingerprint } from '../files/fingerprint.js';
+import type { LocalCase, LocalWorkflow } from './local-workflows.js';
+import type { Listed, StoredWorkflow, StoredWorkflows } from './stored-workflows.js';
+import type { SyncMemory } from './sync-memory.js';
+
+const DOCUMENT = 'document';
+
+/** A workflow's document or one of its cases, as each side has it. A side that lacks it has no fingerprint. */
+export interface Part<Local = unknown, Stored = unknown> {
+  readonly key: string;
+  readonly label: string;
+  readonly local?: Local;
+  readonly stored?: Stored;
+  readonly fingerprints: { readonly files?: string; readonly server?: string };
+  /** Where it was added, edited or deleted since the two last agreed. */
+  readonly changed: 'nowhere' | 'files' | 'server' | 'both';
+}
+
+export type CasePart = Part<LocalCase, StoredWorkflow['cases'][number]>;
+
+export interface Pair {
+  readonly document: Part<LocalWorkflow, StoredWorkflow>;
+  readonly cases: readonly CasePart[];
+  /** The fingerprints that were last agreed on, by the keys of the parts. */
+  readonly agreed: Map<string, string>;
+}
+
+/** The stored workflow of each file: that of its name, or else, after a rename, the one that it was last synced with. */
+export async function counterparts(
+  locals: readonly LocalWorkflow[],
+  server: StoredWorkflows,
+  memory: SyncMemory,
+  isWanted: (name: string) => boolean = () => true,
+): Promise<Map<LocalWorkflow, Listed>> {
+  const names = new Set<string | null | undefined>(locals.map(({ name }) => name));
+  const found = new Map<LocalWorkflow, Listed>();
+  for (const local of locals) {
+    const lastId = await memory.idOf(local.file.path);
+    const renamed = server.listed.find(({ id, name }) => id === lastId && !names.has(name));
+    const listed = (local.name !== undefined && isWanted(local.name) ? server.named(local.name) : undefined) ?? renamed;
+    if (listed) found.set(local, listed);
+  }
+  return found;
+}
+
+export async function pairOf(
+  local: LocalWorkflow | undefined,
+  stored: StoredWorkflow | undefined,
+  memory: SyncMemory,
+): Promise<Pair> {
+  const agreed = local && stored ? await memory.recall(local.file.path, stored.id) : new Map<string, string>();
+  const compared = (key: string, files?: string, server?: string): Pick<Part, 'key' | 'fingerprints' | 'changed'> => {
+    const fingerprints = { files, server };
+    if (files === server) {
+      agree({ agreed }, { key, fingerprints }, 'files');
+      return { key, fingerprints, changed: 'nowhere' };
+    }
+    const last = agreed.get(key);
+    return { key, fingerprints, changed: server === last ? 'files' : files === last ? 'server' : 'both' };
+  };
+
+  const label = local?.name ?? stored?.name ?? '';
+  const documents = [local?.file.document, stored?.document].map((it) => (it === undefined ? it : fingerprint(it)));
+  const document = { ...compared(DOCUMENT, ...documents), label, local, stored };
+  const [ours, theirs] = [byName(local?.cases), byName(stored?.cases)];
+  const cases = [...new Set([...ours.keys(), ...theirs.keys()])].map((key): CasePart => {
+    const sides = { local: ours.get(key), stored: theirs.get(key) };
+    const prints = [sides.local, sides.stored].map((side) => side && caseFingerprint(side.testCase));
+    return {
+      ...compared(key, ...prints),
+      ...sides,
+      label: `${label}: "${(sides.local ?? sides.stored)?.testCase.name}"`,
+    };
+  });
+  for (const key of agreed.keys()) if (key !== DOCUMENT && !ours.has(key) && !theirs.has(key)) agreed.delete(key);
+  return { document, cases, agreed };
+}
+
+/** Notes that both sides now have the part as `side` had it. */
+export function agree(
+  { agreed }: Pick<Pair, 'agreed'>,
+  { key, fingerprints }: Pick<Part, 'key' | 'fingerprints'>,
+  side: 'files' | 'server',
+): void {
+  const print = fingerprints[side];
+  if (print === undefined) agreed.delete(key);
+  else agreed.set(key, print);
+}
+
+/** Cases of one name are told apart by their order. */
+function byName<Case extends { testCase: TestCase }>(cases: readonly Case[] = []): Map<string, Case> {
+  const counts = new Map<string, number>();
+  return new Map(
+    cases.map((it) => {
+      const { name } = it.testCase;
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      return [`${counts.get(name)} ${name}`, it];
+    }),
+  );
+}
+
+/** `live` as it takes effect, since a file can state it for all its cases at once. */
+export function liveOf({ mocks, live = mocks === undefined }: TestCase): boolean | string[] {
+  return live;
+}
+
+function caseFingerprint(testCase: TestCase): string {
+  const fields: Record<string, unknown> = { ...testCase, live: liveOf(testCase) };
+  return fingerprint(
+    Object.keys(fields)
+      .sort()
+      .map((key) => [key, fields[key]]),
+  );
+}

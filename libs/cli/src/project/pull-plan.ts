@@ -1,0 +1,62 @@
+import { basename, dirname } from 'node:path';
+import { deepEqual, type Json } from '@greenroom/workflow';
+import { rewritten } from '../editing/rewrite.js';
+import { createFile, replaceText } from '../editing/save.js';
+import type { SourceFile } from '../files/source-file.js';
+import type { NewFiles } from './new-files.js';
+import type { Pair, Part } from './pairing.js';
+import { newCases, withPulledCases } from './pulled-cases.js';
+import type { StoredWorkflow } from './stored-workflows.js';
+
+/** One file to write, and the parts that it brings in line with the server. */
+export interface Write {
+  readonly path: string;
+  readonly parts: readonly Part[];
+  save(): Promise<void>;
+}
+
+/** Works out every text, and writes none. `path` is the workflow's file, which is in `folder` if it is new. */
+export async function planPull(
+  { document, cases }: Pair,
+  stored: StoredWorkflow,
+  { folder, newFiles, isTaken }: { folder: string; newFiles: NewFiles; isTaken: (part: Part) => boolean },
+): Promise<{ path: string; writes: Write[] }> {
+  const { local, label } = document;
+  const writes: Write[] = [];
+  async function edit(file: SourceFile, wanted: Json, parts: readonly Part[]): Promise<void> {
+    const text = await rewritten(file, wanted);
+    writes.push({ path: file.path, parts, save: () => replaceText(file, text) });
+  }
+  async function create(parts: readonly Part[], ...what: Parameters<NewFiles['plan']>): Promise<string> {
+    const { path, text } = await newFiles.plan(...what);
+    writes.push({ path, parts, save: () => createFile(path, text) });
+    return path;
+  }
+
+  const path = local?.file.path ?? (await create([document], folder, label, 'workflow', stored.document));
+  if (local && isTaken(document)) await edit(local.file, stored.document, [document]);
+
+  const taken = cases.filter(isTaken);
+  const added = taken.filter((part) => !part.local);
+  const testFiles = local?.testFiles ?? [];
+  for (const file of testFiles) {
+    const appended = file === testFiles[0] ? added : [];
+    const parts = [...taken.filter((part) => part.local?.file === file), ...appended];
+    if (parts.length > 0) await edit(file, withPulledCases(file, taken, appended), parts);
+  }
+  if (testFiles.length === 0 && added.length > 0) {
+    const tests = { workflow: `./${basename(path)}`, tests: newCases(added) };
+    await create(added, dirname(path), basename(path).replace(/(\.workflow)?\.\w+$/i, ''), 'test', tests);
+  }
+  return { path, writes };
+}
+
+/** The data set files that no longer have what their cases have on the server. */
+export function replacedDatasets({ cases }: Pair, isTaken: (part: Part) => boolean): string[] {
+  return cases.filter(isTaken).flatMap(({ local, stored }) => {
+    const [ours, theirs] = [local, stored].map((side) => side?.testCase.dataset as Json | undefined);
+    return local?.datasetPath !== undefined && theirs !== undefined && !deepEqual(ours, theirs)
+      ? local.datasetPath
+      : [];
+  });
+}

@@ -1,0 +1,50 @@
+import { caseRecordSchema, type StoredCase, type TestCase } from '@greenroom/scoring';
+import type { JsonObject } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import type { Api } from '../server/api.js';
+
+export interface Listed {
+  readonly id: string;
+  readonly name: string | null;
+}
+
+export interface StoredWorkflow extends Listed {
+  readonly document: JsonObject;
+  /** Without those of `test-case` nodes, which are part of the document. */
+  readonly cases: readonly { readonly id: string; readonly testCase: TestCase }[];
+}
+
+/** A server's workflows, by name. */
+export class StoredWorkflows {
+  private constructor(
+    private readonly api: Api,
+    readonly listed: readonly Listed[],
+  ) {}
+
+  static async on(api: Api): Promise<StoredWorkflows> {
+    return new StoredWorkflows(api, (await api.all<Listed>('/workflows')).reverse());
+  }
+
+  /** Refuses a name that several have. */
+  named(name: string): Listed | undefined {
+    const matches = this.listed.filter((workflow) => workflow.name === name);
+    if (matches.length < 2) return matches[0];
+    const ids = matches.map(({ id }) => id).join(', ');
+    throw new Unusable([`the server has ${matches.length} workflows named "${name}" (${ids}); rename all but one`]);
+  }
+
+  async read(listed: Listed): Promise<StoredWorkflow> {
+    const draft = await this.api.get<JsonObject>(`/workflows/${listed.id}`);
+    const { id, deployedVersion, createdAt, updatedAt, problems, ...document } = draft;
+    const cases = (await casesOn(this.api, listed.id)).filter(({ nodeId }) => nodeId === null);
+    return { ...listed, document, cases: cases.map((stored) => ({ id: stored.id, testCase: bare(stored) })) };
+  }
+}
+
+export function casesOn(api: Api, workflowId: string): Promise<StoredCase[]> {
+  return api.all<StoredCase>(`/test-cases/by-process/${workflowId}`);
+}
+
+function bare(stored: StoredCase): TestCase {
+  return Object.fromEntries(Object.entries(stored).filter(([key]) => !(key in caseRecordSchema.shape))) as TestCase;
+}

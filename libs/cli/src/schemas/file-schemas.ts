@@ -1,0 +1,41 @@
+import { catalog } from '@greenroom/nodes';
+import { testFileSchema } from '@greenroom/scoring';
+import { encode, nodeSchema, workflowSchema, type NodeType } from '@greenroom/workflow';
+import { Definitions, type JsonSchema } from './definitions.js';
+import type { FileKind } from './schema-files.js';
+
+/** The text of the JSON Schema for one kind of file. */
+export function schemaText(kind: FileKind): string {
+  const definitions = new Definitions();
+  const root = kind === 'workflow' ? workflowFile(definitions) : definitions.convert(testFileSchema);
+  const head = { $schema: 'http://json-schema.org/draft-07/schema#', title: `Greenroom ${kind} file` };
+  return `${encode({ ...head, ...root, definitions: definitions.byName }, 2)}\n`;
+}
+
+function workflowFile(definitions: Definitions): JsonSchema {
+  const types = [...catalog.values()];
+  const node = definitions.convert(nodeSchema);
+  const type = { enum: types.map((it) => it.type), enumDescriptions: types.map((it) => it.description) };
+  const allOf = types.map((it): JsonSchema => {
+    const config = configOf(it, definitions);
+    return {
+      if: { properties: { type: { const: it.type } }, required: ['type'] },
+      then: { properties: { config }, ...(config.required && { required: ['config'] }) },
+    };
+  });
+  const workflow = definitions.convert(workflowSchema);
+  const nodes: JsonSchema = { type: 'array', items: { ...node, properties: { ...node.properties, type }, allOf } };
+  return { ...workflow, properties: { ...workflow.properties, nodes } };
+}
+
+function configOf({ config, verbatim = [], role }: NodeType, definitions: Definitions): JsonSchema {
+  const schema = definitions.convert(config);
+  const properties = Object.entries(schema.properties as Record<string, JsonSchema>).map(
+    ([key, part]): [string, JsonSchema] => {
+      if (role === 'sub-workflow' && key === 'workflow')
+        return [key, { description: part.description, anyOf: [{ type: 'string' }, { $ref: '#' }] }];
+      return [key, verbatim.includes(key) ? part : definitions.orTemplate(part)];
+    },
+  );
+  return { ...schema, properties: Object.fromEntries(properties) };
+}

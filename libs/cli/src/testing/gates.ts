@@ -1,0 +1,46 @@
+import { gateOf, gateReasons } from '@greenroom/scoring';
+import { findTestFiles } from '../files/find-test-files.js';
+import type { SourceFile } from '../files/source-file.js';
+import type { Suite } from '../files/test-files.js';
+import { WORKFLOW_FILE, WorkflowFiles } from '../files/workflow-files.js';
+import { stderr } from '../output/terminal.js';
+import { reportOn } from './conclude.js';
+import type { TestedSuite } from './run-suites.js';
+import { seal } from './select.js';
+
+/** `greenroom test --gate`: the deploy gates of some workflows, judged by their files. */
+export class Gates {
+  private constructor(private readonly workflows: ReadonlyMap<string, SourceFile>) {}
+
+  /** Also of the workflows that nothing tests, since their gates stay shut. */
+  static async under(paths: readonly string[], suites: readonly Suite[]): Promise<Gates> {
+    const reader = new WorkflowFiles();
+    const workflows = suites.map(({ workflow }) => workflow);
+    for (const path of await findTestFiles(paths))
+      if (WORKFLOW_FILE.test(path)) workflows.push(await reader.load(path));
+    return new Gates(new Map(workflows.map(({ key, file }) => [key, file])));
+  }
+
+  asTested(suite: Suite): Suite {
+    return gateOf(suite.workflow.file.document)?.sealed ? seal(suite) : suite;
+  }
+
+  /** Prints what each gate would say, and tells whether all would open. */
+  judge(results: readonly TestedSuite[]): boolean {
+    const verdicts = [...this.workflows].flatMap(([key, file]) => {
+      const gate = gateOf(file.document);
+      if (!gate) return [];
+      const reasons = gateReasons(gate, reportOn(results.filter(({ suite }) => suite.workflow.key === key)));
+      printGateReasons(file, reasons);
+      if (reasons.length === 0) stderr.print(`${file.path}: `, ['green', 'passes its deploy gate']);
+      return reasons.length === 0;
+    });
+    if (verdicts.length === 0) stderr.print(['yellow', 'No workflow has a deploy gate.']);
+    return verdicts.every(Boolean);
+  }
+}
+
+export function printGateReasons(file: SourceFile, reasons: readonly string[]): void {
+  for (const reason of reasons)
+    stderr.print(`${file.where(['settings', 'deployGate'])}: `, ['red', 'deploy gate'], `: ${reason}`);
+}

@@ -1,0 +1,53 @@
+import { dirname } from 'node:path';
+import type { TestRun } from '@greenroom/scoring';
+import { isError } from '@greenroom/workflow';
+import type { Backend } from '../backend/backend.js';
+import type { Suite } from '../files/test-files.js';
+import { printProblems } from '../output/problems.js';
+import type { SuiteResult } from '../output/suite-result.js';
+import { stderr, stdout } from '../output/terminal.js';
+import { TestProgress } from '../output/test-progress.js';
+
+export interface TestedSuite extends SuiteResult {
+  /** Its workflow has no error. */
+  readonly isValid: boolean;
+}
+
+export async function runSuites(
+  suites: readonly Suite[],
+  backend: Backend,
+  signal: AbortSignal,
+  { json }: { readonly json?: boolean },
+): Promise<TestedSuite[]> {
+  const valid = await validWorkflows(suites, backend);
+  const progress = json ? undefined : new TestProgress(stdout, suites.flatMap(({ cases }) => cases).length);
+  const results = suites.map((suite): TestedSuite => ({ suite, testRuns: [], isValid: valid.has(suite.workflow.key) }));
+  for (const result of results) if (!signal.aborted) await runSuite(result, backend, signal, progress);
+  return results;
+}
+
+/** Prints the errors of the others, whose cases can only say that there are some. */
+async function validWorkflows(suites: readonly Suite[], backend: Backend): Promise<Set<string>> {
+  const valid = new Set<string>();
+  for (const workflow of new Map(suites.map((suite) => [suite.workflow.key, suite.workflow])).values()) {
+    const errors = (await backend.validate(workflow.bundle)).problems.filter(isError);
+    printProblems(stderr, workflow, errors);
+    if (errors.length === 0) valid.add(workflow.key);
+  }
+  return valid;
+}
+
+function runSuite(result: SuiteResult, backend: Backend, signal: AbortSignal, progress?: TestProgress): Promise<void> {
+  const { file, workflow, cases } = result.suite;
+  const onTestRun = (testRun: TestRun, index: number): void => {
+    result.testRuns[index] = { ...testRun, file: file.path };
+    progress?.update(result);
+  };
+  progress?.begin(result);
+  return backend.test(
+    workflow.bundle,
+    cases.map(({ testCase }) => testCase),
+    { signal, onTestRun },
+    dirname(workflow.file.path),
+  );
+}

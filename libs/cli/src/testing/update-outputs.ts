@@ -1,0 +1,66 @@
+import { IgnoredFields } from '@greenroom/json-schema';
+import type { TestCase, TestRun } from '@greenroom/scoring';
+import type { Json, JsonObject, Location } from '@greenroom/workflow';
+import { rewritten } from '../editing/rewrite.js';
+import { replaceText } from '../editing/save.js';
+import { Unusable } from '../exit.js';
+import type { SuiteResult } from '../output/suite-result.js';
+import { stderr } from '../output/terminal.js';
+import { adopted } from './adopted-output.js';
+
+const KEY = 'expectedOutput';
+
+/** `greenroom test --update`. The test run of a case that is rewritten then counts as passed. */
+export async function updateOutputs(results: readonly SuiteResult[]): Promise<void> {
+  for (const result of results) {
+    await updateSuite(result).catch((error: unknown) => {
+      if (!(error instanceof Unusable)) throw error;
+      for (const line of error.lines) stderr.print(['red', line]);
+    });
+  }
+}
+
+async function updateSuite({ suite: { file, cases }, testRuns }: SuiteResult): Promise<void> {
+  let { document } = file;
+  const updated: { at: number; testRun: TestRun }[] = [];
+  for (const [at, { testCase, location }] of cases.entries()) {
+    const testRun = testRuns[at];
+    if (!testRun?.validationResults.errors.some((error) => error.location[0] === KEY)) continue;
+    const obstacle = obstacleTo(testCase, testRun);
+    if (obstacle) {
+      stderr.print(['yellow', 'not updated '], `${file.path}: "${testRun.name}": ${obstacle}`);
+      continue;
+    }
+    const output = adopted(testCase[KEY], testRun.actualOutput, IgnoredFields.parse(testCase.ignoreFields ?? []));
+    document = withValue(document, [...location, KEY], output ?? null);
+    updated.push({ at, testRun });
+  }
+  if (updated.length === 0) return;
+
+  await replaceText(file, await rewritten(file, document));
+  for (const { at, testRun } of updated) {
+    const notes = [...(testRun.notes ?? []), `${KEY} was updated`];
+    testRuns[at] = { ...testRun, status: 'passed', validationResults: { valid: true, errors: [] }, notes };
+    const changes = testRun.validationResults.errors.map(({ message }) => message).join('; ');
+    stderr.print(['green', 'updated '], `${file.path}: "${testRun.name}"`, ['dim', `  ${changes}`]);
+  }
+}
+
+function obstacleTo(
+  { dataset, repeat = 1 }: TestCase,
+  { status, execution, validationResults }: TestRun,
+): string | undefined {
+  if (status !== 'failed' || !execution || execution.status === 'failed' || execution.status === 'cancelled')
+    return 'its run did not finish well';
+  if (validationResults.errors.some(({ location }) => location[0] !== KEY)) return 'it fails on more than its output';
+  if (dataset) return 'all the rows of its data set share one expectedOutput';
+  return repeat > 1 ? 'it is repeated, so no one try is the right one' : undefined;
+}
+
+/** A copy, since aliases make parts of a document share their values. */
+function withValue(whole: Json | undefined, [key, ...rest]: Location, value: Json): Json {
+  if (key === undefined) return value;
+  if (Array.isArray(whole)) return whole.with(Number(key), withValue(whole[Number(key)], rest, value));
+  const object = whole as JsonObject;
+  return { ...object, [key]: withValue(object[key], rest, value) };
+}

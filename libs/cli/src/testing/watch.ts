@@ -1,0 +1,77 @@
+import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Backend } from '../backend/backend.js';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { findTestFiles } from '../files/find-test-files.js';
+import { fingerprint } from '../files/fingerprint.js';
+import { readSuites, type Suite } from '../files/test-files.js';
+import { interruptibly } from '../interruption.js';
+import { stderr } from '../output/terminal.js';
+import { conclude, type Outcome } from './conclude.js';
+import { FolderWatcher } from './folder-watcher.js';
+import { runSuites, type TestedSuite } from './run-suites.js';
+import { nothingFound, select, type Selection } from './select.js';
+
+/**
+ * `greenroom test --watch`. After any change all is read again, and a suite runs if it would now send something else to
+ * the backend. So nothing has to know which file feeds which. The summary is that of all suites.
+ */
+export async function watch(
+  paths: readonly string[],
+  options: Selection & Outcome,
+  backend: Backend,
+): Promise<ExitStatus> {
+  await findTestFiles(paths); // Refuses a path that is not there.
+  const watcher = new FolderWatcher();
+  for (const path of paths) {
+    const deep = statSync(path).isDirectory();
+    await watcher.add(deep ? path : dirname(path), { deep });
+  }
+  let known = new Map<string, TestedSuite>();
+  let shown = '';
+  let status: ExitStatus = EXIT.failure;
+
+  async function round(signal: AbortSignal): Promise<void> {
+    const startedAt = performance.now();
+    const { suites: found, faults } = await readWatching(paths, watcher);
+    const suites = new Map(select(found, options).map((suite) => [keyOf(suite), suite]));
+    if (suites.size + faults.length === 0) faults.push(nothingFound(found, paths, options));
+    const state = fingerprint(faults, ...suites.keys());
+    if (state === shown) return;
+    shown = state;
+
+    const affected = [...suites].filter(([key]) => !known.has(key));
+    const fresh = await runSuites(
+      affected.map(([, suite]) => suite),
+      backend,
+      signal,
+      options,
+    );
+    const ran = new Map(affected.map(([key], at) => [key, fresh[at]]));
+    known = new Map([...suites.keys()].map((key) => [key, (ran.get(key) ?? known.get(key)) as TestedSuite]));
+    const passed = known.size > 0 && (await conclude([...known.values()], options, startedAt)) && faults.length === 0;
+    status = passed ? EXIT.success : EXIT.failure;
+    for (const fault of faults) stderr.print(['red', fault]);
+    if (!signal.aborted) stderr.print(['dim', 'Watching for changes; Ctrl-C ends it.']);
+  }
+
+  await interruptibly(async (signal) => {
+    for (; !signal.aborted; await watcher.nextChange(signal)) await round(signal);
+  }).finally(() => watcher.close());
+  return status;
+}
+
+function keyOf({ file, workflow, cases }: Suite): string {
+  return fingerprint(file.path, workflow.key, workflow.bundle, ...cases.map(({ testCase }) => testCase));
+}
+
+/** Also watches the folders of the workflows and data sets that the test files name. */
+async function readWatching(paths: readonly string[], watcher: FolderWatcher): ReturnType<typeof readSuites> {
+  const folders = new Set<string>();
+  const read = await readSuites(paths, (named) => folders.add(dirname(named))).catch((error: unknown) => {
+    if (error instanceof Unusable) return { suites: [], faults: [...error.lines] };
+    throw error;
+  });
+  const added = await Promise.all([...folders].map((folder) => watcher.add(folder, { deep: false })));
+  return added.includes(true) ? readWatching(paths, watcher) : read;
+}
