@@ -3,6 +3,7 @@ export * from './connections.js';
 export * from './executions.js';
 export * from './files.js';
 export * from './journal-reader.js';
+export * from './past-runs.js';
 export * from './programs.js';
 export * from './run-starter.js';
 export * from './run-watcher.js';

@@ -1,12 +1,13 @@
 import { tests } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
 import { Initial1798700000000 } from './storage/initial.migration.js';
+import { Replays1798700000100 } from './storage/replays.migration.js';
 import { TestServiceModule } from './test-service.module.js';
 
 export const testService: ServiceDefinition = {
   name: 'test-service',
   module: TestServiceModule,
-  storage: { schema: 'tests', migrations: [Initial1798700000000] },
+  storage: { schema: 'tests', migrations: [Initial1798700000000, Replays1798700000100] },
   rpc: tests.TestServiceService,
   needs: ['registry', 'scheduler', 'trace-collector'],
 };

@@ -8,11 +8,12 @@ import { Subjects } from './batches/subjects.service.js';
 import { Canvas } from './cases/canvas.service.js';
 import { CasesController } from './cases/cases.controller.js';
 import { Datasets } from './cases/datasets.service.js';
+import { ReplaysModule } from './replays/replays.module.js';
 import { ResultsController } from './results/results.controller.js';
 import { RetentionController } from './retention/retention.controller.js';
 
 @Module({
-  imports: [RunsModule],
+  imports: [RunsModule, ReplaysModule],
   controllers: [CasesController, BatchesController, ResultsController, RetentionController],
   providers: [Canvas, Datasets, Subjects, Ledger, Examiner, Conductor],
 })

@@ -60,7 +60,7 @@ export async function run(path: string, options: RunOptions, backend: Backend): 
 }
 
 /** What `console` wrote, and why the run is taking a while. The tree has the rest. */
-function printLog(out: Terminal, { event, level, nodeId = '', message }: LogLine): void {
+export function printLog(out: Terminal, { event, level, nodeId = '', message }: LogLine): void {
   const style = level === 'error' ? 'red' : level === 'warn' ? 'yellow' : 'dim';
   if (event === 'log') out.printBlock([[style, `[${level}] ${nodeId}: `]], message);
   else if (event === 'node.waiting' || event === 'node.retrying') out.print([style, message]);

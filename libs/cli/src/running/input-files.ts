@@ -7,7 +7,11 @@ import type { Backend } from '../backend/backend.js';
 import { Unusable, unusablePath } from '../exit.js';
 
 /** Puts each `KEY=PATH` in the input as a file. A key such as `body.report` goes inside an object. */
-export async function withFiles(given: Json, options: readonly string[], backend: Backend): Promise<Json> {
+export async function withFiles(
+  given: Json,
+  options: readonly string[],
+  backend: Pick<Backend, 'upload'>,
+): Promise<Json> {
   let input = given;
   for (const option of options) {
     const [, key, path] = /^([^=]+)=(.+)$/s.exec(option) ?? [];

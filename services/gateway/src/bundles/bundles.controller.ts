@@ -17,7 +17,7 @@ const bundled = z.strictObject({
     'Positions in the bundle, by the name that calls them',
   ),
 });
-const bundle = z.tuple([bundled], bundled).describe('A workflow, then those that it calls by name');
+export const bundle = z.tuple([bundled], bundled).describe('A workflow, then those that it calls by name');
 
 const validate = route({
   method: 'POST',

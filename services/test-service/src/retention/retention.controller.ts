@@ -10,6 +10,7 @@ export class RetentionController {
 
   /** A batch goes whole: without its oldest runs, one that failed could read as passed. */
   async deleteOldBatches({ endedBefore }: tests.DeleteOldBatchesRequest): Promise<tests.DeleteOldBatchesResponse> {
+    await this.database.query('delete from tests.replays where started_at < $1', [new Date(endedBefore)]);
     const deleted = await this.database.query(
       `delete from tests.batches where id = any(array(
          select id from tests.batches where completed_at < $1 order by completed_at limit ${BATCHES_AT_ONCE} for update skip locked

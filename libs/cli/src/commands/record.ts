@@ -1,0 +1,115 @@
+import { dirname } from 'node:path';
+import type { FileInfo, StoredFile } from '@greenroom/engine';
+import { Unrecordable, type RecordOptions as Labels } from '@greenroom/regression';
+import type { StoredCase, TestCase } from '@greenroom/scoring';
+import type { Backend } from '../backend/backend.js';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { WorkflowFiles } from '../files/workflow-files.js';
+import { isId } from '../history/ids.js';
+import { recordOffline } from '../history/record-offline.js';
+import { TestFile } from '../history/test-file.js';
+import { interruptibly } from '../interruption.js';
+import { printJson } from '../output/json.js';
+import { printProblems } from '../output/problems.js';
+import { stderr, stdout } from '../output/terminal.js';
+import { Answers } from '../running/answers.js';
+import { withFiles } from '../running/input-files.js';
+import { planRun } from '../running/run-plan.js';
+import { Refused } from '../server/api.js';
+import { ServerBackend } from '../server/server-backend.js';
+import { printLog, type RunOptions } from './run.js';
+
+const RUN_OPTIONS = ['input', 'file', 'trigger', 'pin', 'answer'] as const;
+
+export interface RecordOptions extends Pick<RunOptions, (typeof RUN_OPTIONS)[number] | 'json'> {
+  readonly to?: string;
+  readonly workflow?: string;
+  readonly name?: string;
+  readonly tag?: readonly string[];
+  readonly keepCredentials?: boolean;
+}
+
+interface Recording {
+  readonly testCase: TestCase;
+  readonly place: string;
+}
+
+export async function record(run: string, options: RecordOptions, backend: Backend): Promise<ExitStatus> {
+  const { name, tag: tags, keepCredentials } = options;
+  if (name?.trim() === '') throw new Unusable(['--name must not be empty']);
+  let recording: Recording | undefined;
+  try {
+    recording = await (isId(run) ? recordPast : recordNew)(run, options, { name, tags, keepCredentials }, backend);
+  } catch (error) {
+    if (error instanceof Unrecordable) stderr.print(`the run cannot be recorded: ${error.message}`);
+    else if (error instanceof Refused && error.status === 422) stderr.print(error.detail);
+    else throw error;
+  }
+  if (!recording) return EXIT.failure;
+
+  const { testCase, place } = recording;
+  const notes = options.json ? stderr : stdout;
+  notes.print(['green', 'Recorded '], `"${testCase.name}" ${place}`);
+  notes.print(['dim', testCase.description ?? '']);
+  if (options.json) await printJson(testCase);
+  return EXIT.success;
+}
+
+async function recordPast(id: string, options: RecordOptions, labels: Labels, backend: Backend): Promise<Recording> {
+  if (!(backend instanceof ServerBackend)) throw new Unusable(["an execution's id needs --server"]);
+  const stray = RUN_OPTIONS.find((option) => options[option] !== undefined);
+  if (stray) throw new Unusable([`--${stray} goes with a workflow file, not with a run that has already been made`]);
+  if (options.to === undefined) {
+    if (options.workflow !== undefined) throw new Unusable(['--workflow goes with --to']);
+    const stored = await backend.api.post<StoredCase>(`/test-cases/from-execution/${id}`, labels);
+    return { testCase: stored, place: `on the server, as ${stored.id}` };
+  }
+  const file = await TestFile.open(options.to, options.workflow);
+  return added(file, await backend.api.post(`/executions/${id}/recording`, labels));
+}
+
+async function recordNew(
+  path: string,
+  options: RecordOptions,
+  labels: Labels,
+  backend: Backend,
+): Promise<Recording | undefined> {
+  if (options.workflow !== undefined) throw new Unusable(["--workflow goes with an execution's id"]);
+  const workflow = await new WorkflowFiles().load(path);
+  const file = await TestFile.open(options.to ?? TestFile.pathFor(path), path);
+  const { validation, plan } = await planRun(workflow.bundle, options, backend);
+  printProblems(stderr, workflow, validation.problems);
+  if (!plan) return undefined;
+
+  const { bundle, program, start } = plan;
+  const files = new Map<string, Uint8Array>();
+  const saveFile = ({ id }: FileInfo, bytes: Uint8Array): Promise<void> => Promise.resolve(void files.set(id, bytes));
+  async function upload(given: StoredFile): Promise<FileInfo> {
+    const info = await backend.upload(given);
+    files.set(info.id, given.bytes);
+    return info;
+  }
+  const answers = await Answers.parse(options.answer ?? [], program);
+  const input = await withFiles(start.input, options.file ?? [], { upload });
+
+  return interruptibly(async (signal) => {
+    const run = await backend.run(
+      bundle,
+      { ...start, input },
+      { signal, saveFile, onLog: (line) => printLog(stderr, line), ask: (question) => answers.answer(question) },
+      dirname(path),
+    );
+    const { id, status, error } = run.execution;
+    if (error !== null) stderr.printBlock([['yellow', `${status}: `]], error);
+    const testCase =
+      backend instanceof ServerBackend
+        ? await backend.api.post<TestCase>(`/executions/${id}/recording`, labels)
+        : await recordOffline({ ...run, program }, files, labels, signal);
+    return added(file, testCase);
+  });
+}
+
+async function added(file: TestFile, testCase: TestCase): Promise<Recording> {
+  await file.add(testCase);
+  return { testCase, place: `in ${file.path}` };
+}

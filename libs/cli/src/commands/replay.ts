@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs';
+import { MAX_REPLAYED, type Replay, type ReplayedRun } from '@greenroom/regression';
+import { nameOf } from '@greenroom/workflow';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import { WORKFLOW_FILE, WorkflowFiles } from '../files/workflow-files.js';
+import { isId } from '../history/ids.js';
+import { printDifferences, printDivergence } from '../output/divergence.js';
+import { printJson } from '../output/json.js';
+import { printProblems } from '../output/problems.js';
+import { counted } from '../output/quantities.js';
+import { stderr, stdout } from '../output/terminal.js';
+import type { Api } from '../server/api.js';
+import { poll } from '../server/polling.js';
+import { ServerBackend } from '../server/server-backend.js';
+
+export interface ReplayOptions {
+  readonly server: string;
+  readonly last?: string;
+  readonly of?: string;
+  readonly json?: boolean;
+}
+
+export async function replay(target: string, options: ReplayOptions): Promise<ExitStatus> {
+  const last = options.last === undefined ? undefined : Number(options.last);
+  if (last !== undefined && !(Number.isInteger(last) && last >= 1 && last <= MAX_REPLAYED))
+    throw new Unusable([`--last must be a whole number from 1 to ${MAX_REPLAYED}`]);
+  const backend = new ServerBackend(options.server);
+  const { api } = backend;
+
+  const isFile = WORKFLOW_FILE.test(target) || (/\.(ya?ml|json)$/i.test(target) && existsSync(target));
+  const edit = isFile ? await new WorkflowFiles().load(target) : undefined;
+  if (edit) {
+    const { valid, problems } = await backend.validate(edit.bundle);
+    printProblems(stderr, edit, problems);
+    if (!valid) return EXIT.failure;
+  } else if (options.of !== undefined) throw new Unusable(['--of goes with a workflow file']);
+
+  const workflowId = await idOf(edit ? (options.of ?? nameOf(edit.file.document) ?? '') : target, api);
+  const { id } = await api.post<Replay>(`/workflows/${workflowId}/replay`, { last, bundle: edit?.bundle });
+  const ended = await poll(async () => {
+    const current = await api.get<Replay>(`/replays/${id}`);
+    const done = current.runs.filter(({ status }) => status !== 'pending').length;
+    if (!options.json) stdout.showStatus(`Replayed ${done} of ${current.summary.total}`);
+    return current.status === 'completed' ? current : undefined;
+  });
+
+  if (options.json) await printJson(ended);
+  else print(ended);
+  return ended.summary.different === 0 && ended.summary.same > 0 ? EXIT.success : EXIT.failure;
+}
+
+async function idOf(workflow: string, api: Api): Promise<string> {
+  if (isId(workflow)) return workflow;
+  const [found, another] = (await api.all<{ id: string; name: string | null }>('/workflows')).filter(
+    ({ name }) => name === workflow,
+  );
+  if (found && !another) return found.id;
+  throw new Unusable([`the server has ${found ? 'several workflows' : 'no workflow'} named "${workflow}"; give an id`]);
+}
+
+function print({ runs, summary: { total, same, different, unreplayable } }: Replay): void {
+  for (const run of runs) if (run.status !== 'same') printRun(run);
+  const rest = unreplayable > 0 ? `, ${unreplayable} could not be replayed` : '';
+  stdout.print([
+    different > 0 ? 'red' : 'green',
+    `${counted(total, 'run')}: ${same} the same, ${different} different${rest}`,
+  ]);
+}
+
+function printRun({ executionId, status, firstDivergence, ending, notes }: ReplayedRun): void {
+  stdout.print(status === 'different' ? ['red', '✗ '] : ['yellow', '? '], executionId);
+  if (firstDivergence) printDivergence(stdout, '  ', 'First at ', firstDivergence);
+  printDifferences(stdout, '  ', 'It would end differently', ending);
+  for (const note of notes) stdout.print(['dim', `  ${note}`]);
+}

@@ -1,0 +1,26 @@
+import type { Json } from '@greenroom/workflow';
+import type { PastRun } from '../visits/run.js';
+
+/** The run with each of the values and messages that a case is made from edited. */
+export function withValues(past: PastRun, edit: (value: Json) => Json): PastRun {
+  const text = (message: string): string => edit(message) as string;
+  const { execution } = past;
+  return {
+    ...past,
+    execution: {
+      ...execution,
+      triggerInputs: edit(execution.triggerInputs),
+      error: execution.error && text(execution.error),
+    },
+    spans: past.spans.map(({ inputs, outputs, error, metadata, ...span }) => ({
+      ...span,
+      inputs: edit(inputs),
+      outputs: edit(outputs),
+      error: error && text(error),
+      metadata: {
+        ...metadata,
+        failedAttempts: metadata.failedAttempts?.map(({ at, message }) => ({ at, message: text(message) })),
+      },
+    })),
+  };
+}

@@ -1,0 +1,74 @@
+import { triggersOf, type Mock, type NodeCatalog, type Program } from '@greenroom/engine';
+import { findStep } from '@greenroom/scoring';
+import { own } from '@greenroom/workflow';
+import { compareRuns } from '../compare/compare-runs.js';
+import { callingNodes } from '../reenact/calling-nodes.js';
+import type { StandIns } from '../reenact/cast.js';
+import { reenact, type Reenactment } from '../reenact/reenact.js';
+import { Unrecordable, type Rehearse, type Stage } from '../reenact/stage.js';
+import type { PastRun } from '../visits/run.js';
+import { byNode, visitsOf } from '../visits/visits.js';
+import { uncompared, type ReplayedRun } from './replay.js';
+
+/** A question would otherwise stay open until the run's time was up. */
+const NOT_ASKED: Mock = { error: 'the recorded run did not ask this', permanent: true };
+
+export interface Draft {
+  readonly program: Program;
+  readonly rehearse: Rehearse;
+}
+
+/**
+ * What a draft would have done in a past run's place. It is compared with a reenactment on the run's own workflow,
+ * which has the same clock and chance, so that only an edit makes a difference.
+ */
+export async function replayRun(past: PastRun, stage: Stage, draft: Draft): Promise<ReplayedRun> {
+  const { id, trigger: fired, triggerType } = past.execution;
+  const triggers = triggersOf(draft.program);
+  const [alike, another] = triggers.filter(({ node }) => node.type === triggerType);
+  const trigger = triggers.find((step) => step.id === fired) ?? (another ? undefined : alike);
+  if (!trigger) {
+    const differences = [{ aspect: 'status' as const, path: '$', left: 'completed' }];
+    const firstDivergence = { task: fired, nodeId: fired, differences };
+    return { ...uncompared(id, 'different', `The draft lacks its trigger, ${fired}.`), firstDivergence };
+  }
+
+  let before: Reenactment;
+  try {
+    before = await reenact(past, stage);
+  } catch (error) {
+    if (error instanceof Unrecordable) return uncompared(id, 'unreplayable', error.message);
+    throw error;
+  }
+  const standIns = standInsFor(draft.program, before, past, stage.catalog);
+  const start = { ...before.start, trigger: trigger.id, script: { ...before.start.script, ...standIns } };
+  const after = { ...(await draft.rehearse(start)), program: draft.program };
+  const { same, ending, firstDivergence: first } = compareRuns(before.run, after, stage.catalog);
+  const wasNotAsked = first && own(standIns.mocks, first.nodeId)?.[0] === NOT_ASKED;
+  return {
+    executionId: id,
+    status: same ? 'same' : 'different',
+    replayExecutionId: after.execution.id,
+    ending,
+    firstDivergence: wasNotAsked ? { ...first, notRecorded: true } : first,
+    notes: before.notes,
+  };
+}
+
+/** Those for the nodes that ran, and that the draft still has under the same name and type. */
+function standInsFor(draft: Program, { start, run }: Reenactment, past: PastRun, catalog: NodeCatalog): StandIns {
+  const ran = byNode([...visitsOf(past, catalog), ...visitsOf(run, catalog)]);
+  const isKept = (name: string): boolean => {
+    const [was, is] = [findStep(past.program, name), findStep(draft, name)];
+    return ran.has(name) && 'node' in was && 'node' in is && was.node.type === is.node.type;
+  };
+  const kept = <Given>(given: Record<string, Given>): [string, Given][] =>
+    Object.entries(given).filter(([name]) => isKept(name));
+  const unasked = [...callingNodes(draft, catalog)]
+    .filter(([name, node]) => node.answered !== undefined && !isKept(name))
+    .map(([name]): [string, Mock[]] => [name, [NOT_ASKED]]);
+  return {
+    mocks: Object.fromEntries([...kept(start.script.mocks), ...unasked]),
+    answers: Object.fromEntries(kept(start.script.answers)),
+  };
+}

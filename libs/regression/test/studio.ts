@@ -1,0 +1,87 @@
+import { compile, runInMemory } from '@greenroom/engine';
+import { catalog, createIo, noSuchFile } from '@greenroom/nodes';
+import { judgeCase, testCaseSchema } from '@greenroom/scoring';
+import { bundleOf, decode, encode, validate } from '@greenroom/workflow';
+import { draft, node } from '../../workflow/test/drafts.js';
+import { recordRun, replayRun } from '../src/index.js';
+
+export { catalog, node };
+
+const sandbox = createIo();
+afterAll(() => sandbox.close());
+
+export const set = (id, fields, more?) => node(id, 'set-fields', { fields }, more);
+export const code = (id, source) => node(id, 'function', { code: source });
+export const post = (id, body = {}, more?) => node(id, 'http-request', { url: `http://api.invalid/${id}`, body }, more);
+export const loop = (id, config) => [node(id, 'loop-start', config), node(`${id}End`, 'loop-end', { start: id })];
+/** `chains` reads `t>a>b c.true>d`, where `t` is a manual trigger. */
+export const flow = (chains, ...nodes) => draft(chains, node('t', 'manual'), ...nodes);
+
+function programOf(document) {
+  expect(validate(bundleOf(document), catalog).problems.filter(({ severity }) => severity === 'error')).toEqual([]);
+  return compile(bundleOf(document), catalog);
+}
+
+/** Every value goes through the codec, as on a server. */
+async function perform(job, { http, files = new Map() }, onCommit?) {
+  const io = {
+    ...sandbox,
+    http,
+    saveFile: async (file, bytes) => void files.set(file.id, { ...file, bytes }),
+    readFile: async (id) => files.get(id) ?? Promise.reject(noSuchFile(id)),
+  };
+  return decode(encode(await runInMemory(job, { catalog, io }, onCommit)));
+}
+
+const sealed = (program) => (start) =>
+  perform(
+    { kind: 'test', program, ...decode(encode(start)) },
+    { http: () => Promise.reject(new Error('a real call')) },
+  );
+
+/** A real run. `remote(name, body)` gives `{status, headers, body}`, and `person(task)` an answer or nothing. */
+export async function live(document, { input = {}, remote = () => ({}), person, files = new Map(), ...job } = {}) {
+  const program = programOf(document);
+  async function http(request) {
+    const sent = request.body && decode(Buffer.from(request.body).toString());
+    const { status = 200, headers, body = {} } = await remote(new URL(request.url).pathname.slice(1), sent);
+    const bytes = Buffer.isBuffer(body) ? body : Buffer.from(encode(body));
+    return { status, headers: { 'content-type': 'application/json', ...headers }, body: bytes };
+  }
+  const run = await perform(
+    { kind: 'development', program, trigger: 't', input, ...job },
+    { http, files },
+    ({ questions }, runner) => {
+      for (const [task, question] of questions) {
+        const answer = question && person?.(task);
+        if (answer !== undefined) runner.deliver([{ id: crypto.randomUUID(), type: 'answer', task, answer }]);
+      }
+    },
+  );
+  return { ...run, program, script: job.script, files };
+}
+
+export function record(past, options?) {
+  const readFile = async (id) => past.files.get(id)?.bytes;
+  return recordRun(past, { catalog, rehearse: sealed(past.program) }, { readFile, ...options });
+}
+
+export function replay(past, document) {
+  const program = programOf(document);
+  return replayRun(past, { catalog, rehearse: sealed(past.program) }, { program, rehearse: sealed(program) });
+}
+
+/** `passed`, or else the verdict with its messages. */
+export async function verdictOn(testCase, document) {
+  const program = programOf(document);
+  const stored = testCaseSchema.parse(decode(encode(testCase)));
+  const { status, validationResults, realCalls } = (await judgeCase(stored, { program, catalog, run: sealed(program) }))
+    .verdict;
+  expect(realCalls).toEqual([]);
+  return [status, ...validationResults.errors.map(({ message }) => message)].join(': ');
+}
+
+/** The workflow with some keys of a node replaced. */
+export function edited(document, id, changes) {
+  return { ...document, nodes: document.nodes.map((it) => (it.id === id ? { ...it, ...changes } : it)) };
+}

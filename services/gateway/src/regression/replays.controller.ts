@@ -1,0 +1,66 @@
+import { Lifetime, pause, Peers } from '@greenroom/platform';
+import { DEFAULT_REPLAYED, MAX_REPLAYED, replaySchema, type Replay } from '@greenroom/regression';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { bundle } from '../bundles/bundles.controller.js';
+import { waitQuery } from '../http/lists.js';
+import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+
+const POLL_MS = 200;
+
+const start = route({
+  method: 'POST',
+  path: '/workflows/:id/replay',
+  summary: "Run a workflow's latest production runs against its draft, sealed",
+  description: 'Refused with 422 if the draft has errors, or no production run has ended.',
+  access: 'editor',
+  query: waitQuery,
+  body: z.strictObject({
+    last: z.int().min(1).max(MAX_REPLAYED).default(DEFAULT_REPLAYED).describe('How many runs'),
+    bundle: bundle.optional().describe('A workflow that is not stored, in place of the draft'),
+  }),
+  replies: { 200: replaySchema, 202: replaySchema },
+});
+const get = route({
+  method: 'GET',
+  path: '/replays/:id',
+  summary: 'Follow a replay',
+  access: 'viewer',
+  replies: { 200: replaySchema },
+});
+
+@Controller()
+export class ReplaysController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly lifetime: Lifetime,
+  ) {}
+
+  @Route(start)
+  async replayWorkflow(@Checked() { params, body, query, caller, reply }: Call<typeof start>): Promise<Replay> {
+    const { id } = await this.peers.tests.startReplay({
+      workflowId: params.id,
+      last: body.last,
+      bundleJson: body.bundle && encode(body.bundle),
+      startedBy: caller.name,
+    });
+    const signal = patienceOf(reply, this.lifetime.signal);
+    let replay = await this.read(id);
+    while (query.wait && replay.status === 'running' && !signal.aborted) {
+      await pause(POLL_MS, signal);
+      replay = await this.read(id);
+    }
+    reply.status(query.wait && replay.status === 'completed' ? 200 : 202);
+    return replay;
+  }
+
+  @Route(get)
+  getReplay(@Checked() { params }: Call<typeof get>): Promise<Replay> {
+    return this.read(params.id);
+  }
+
+  private async read(id: string): Promise<Replay> {
+    return decodeAs<Replay>((await this.peers.tests.getReplay({ id })).replayJson);
+  }
+}
