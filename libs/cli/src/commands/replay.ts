@@ -9,6 +9,7 @@ import { printJson } from '../output/json.js';
 import { printProblems } from '../output/problems.js';
 import { counted } from '../output/quantities.js';
 import { stderr, stdout } from '../output/terminal.js';
+import { StoredWorkflows } from '../project/stored-workflows.js';
 import type { Api } from '../server/api.js';
 import { poll } from '../server/polling.js';
 import { ServerBackend } from '../server/server-backend.js';
@@ -51,11 +52,9 @@ export async function replay(target: string, options: ReplayOptions): Promise<Ex
 
 async function idOf(workflow: string, api: Api): Promise<string> {
   if (isId(workflow)) return workflow;
-  const [found, another] = (await api.all<{ id: string; name: string | null }>('/workflows')).filter(
-    ({ name }) => name === workflow,
-  );
-  if (found && !another) return found.id;
-  throw new Unusable([`the server has ${found ? 'several workflows' : 'no workflow'} named "${workflow}"; give an id`]);
+  const found = (await StoredWorkflows.on(api)).named(workflow);
+  if (!found) throw new Unusable([`the server has no workflow named "${workflow}"`]);
+  return found.id;
 }
 
 function print({ runs, summary: { total, same, different, unreplayable } }: Replay): void {

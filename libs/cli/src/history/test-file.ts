@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, extname, relative, resolve, sep } from 'node:path';
 import { testFileSchema, type TestCase } from '@greenroom/scoring';
-import { encode, parseShape, shapeIssues, type Json } from '@greenroom/workflow';
-import { stringify } from 'yaml';
+import { parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
+import { notationFor, rewritten } from '../editing/rewrite.js';
+import { createFile, replaceText } from '../editing/save.js';
 import { Unusable, unusablePath } from '../exit.js';
-import { SourceFile } from '../files/source-file.js';
+import { JSON_FILE, SourceFile } from '../files/source-file.js';
 import { WORKFLOW_FILE } from '../files/workflow-files.js';
-import { withCase } from './append-case.js';
+import { syntax as yaml } from '../files/yaml-syntax.js';
 
 const TEST_FILE = /\.test\.(ya?ml|json)$/i;
 const EXTENSIONS = ['yaml', 'yml', 'json'];
@@ -16,7 +16,7 @@ const EXTENSIONS = ['yaml', 'yml', 'json'];
 export class TestFile {
   private constructor(
     readonly path: string,
-    private readonly emptyText: string,
+    private readonly workflow: string,
   ) {}
 
   /** The workflow's own: the one beside it, or else a new one. */
@@ -36,37 +36,33 @@ export class TestFile {
         throw new Unusable(shapeIssues(error).map(({ location, message }) => `${file.where(location)}: ${message}`));
       if (given !== undefined && resolve(dirname(path), data.workflow) !== resolve(given))
         throw new Unusable([`${path} tests ${data.workflow}, not ${given}; name another file with --to`]);
-      return new TestFile(path, '');
+      return new TestFile(path, data.workflow);
     }
     const workflow = given ?? existing(path.replace(TEST_FILE, '.workflow'));
     if (workflow === undefined) throw new Unusable([`${path} is new, so name its workflow's file with --workflow`]);
-    const empty = {
-      workflow: relative(dirname(path), workflow)
-        .replaceAll(sep, '/')
-        .replace(/^(?!\.\.\/)/, './'),
-      tests: [],
-    };
-    return new TestFile(path, isJson(path) ? `${encode(empty, 2)}\n` : stringify(empty));
+    const way = relative(dirname(path), workflow).replaceAll(sep, '/');
+    return new TestFile(path, way.startsWith('../') ? way : `./${way}`);
   }
 
   /** Leaves all that the file holds as it is. */
   async add(testCase: TestCase): Promise<void> {
-    const { path } = this;
+    const { path, workflow } = this;
+    if (existsSync(path)) {
+      const file = await SourceFile.read(path);
+      const document = file.document as JsonObject & { tests: Json[] };
+      return replaceText(file, await rewritten(file, { ...document, tests: [...document.tests, testCase as Json] }));
+    }
+    const text = (await notationFor(path, '')).document({ workflow, tests: [testCase as Json] });
     try {
-      const text = existsSync(path) ? await readFile(path, 'utf8') : this.emptyText;
-      const longer = withCase(text, testCase as Json, isJson(path));
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, longer);
+      // A long run can be past what is read as YAML.
+      if (!JSON_FILE.test(path)) yaml.parse(text);
     } catch (error) {
       throw unusablePath(path, error);
     }
+    await createFile(path, text);
   }
 }
 
 function existing(stem: string): string | undefined {
   return EXTENSIONS.map((extension) => `${stem}.${extension}`).find((path) => existsSync(path));
-}
-
-function isJson(path: string): boolean {
-  return /\.json$/i.test(path);
 }
