@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 
 const { jsc } = JSON.parse(readFileSync(new URL('.swcrc', import.meta.url), 'utf8'));
 
@@ -14,8 +15,16 @@ const project = {
   testEnvironmentOptions: { customExportConditions: ['greenroom-source', 'node'] },
 };
 
+const withServers = {
+  ...project,
+  globalSetup: '<rootDir>/libs/local-servers/test/global-setup.js',
+  globalTeardown: '<rootDir>/libs/local-servers/test/global-teardown.js',
+};
+
 export default {
   testTimeout: 60_000,
+  // A test mostly waits for the processes that it started, so no core is kept free. PostgreSQL's connections set the cap.
+  maxWorkers: Math.min(availableParallelism(), 4),
   projects: [
     {
       ...project,
@@ -24,11 +33,11 @@ export default {
       testPathIgnorePatterns: ['/node_modules/', ...needServers.map((folder) => `<rootDir>/${folder}/`)],
     },
     {
-      ...project,
+      ...withServers,
       displayName: 'servers',
       testMatch: needServers.map((folder) => `<rootDir>/${folder}/**/*.test.ts`),
-      globalSetup: '<rootDir>/libs/local-servers/test/global-setup.js',
-      globalTeardown: '<rootDir>/libs/local-servers/test/global-teardown.js',
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/e2e/faults/'],
     },
+    { ...withServers, displayName: 'faults', testMatch: ['<rootDir>/e2e/faults/*.test.ts'] },
   ],
 };

@@ -1,7 +1,10 @@
 import { npm, setUp } from './set-up.js';
 
+// The fault tests take minutes more, so they run only when they are asked for.
+const selection = process.argv.length > 2 ? process.argv.slice(2) : ['--ignoreProjects', 'faults'];
+
 setUp().then(() =>
-  npm(['run', '--silent', 'jest', '--', ...process.argv.slice(2)], {
+  npm(['run', '--silent', 'jest', '--', ...selection], {
     env: { ...process.env, NODE_ENV: 'test' },
   }),
 );

@@ -6,7 +6,7 @@ import { outline, startFaultRig } from '../test/fault-rig.js';
 import { START_TIMEOUT_MS } from '../test/system.js';
 import { workloads } from './workload.js';
 
-// `npm run test:faults` is the long form.
+// `npm run test:faults:long` is the long form.
 const FAULTS = Number(process.env.FAULTS ?? 7);
 const RUNS_PER_FAULT = Number(process.env.RUNS_PER_FAULT ?? 20);
 const SEED = Number(process.env.FAULT_SEED ?? 1);

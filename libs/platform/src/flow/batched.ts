@@ -1,3 +1,8 @@
+import { pause } from './pause.js';
+
+/** Under load, calls that gather for this long more save each other more time than they wait. */
+const LINGER_MS = 4;
+
 export interface BatchOptions<Item> {
   readonly maxItems?: number;
   /** A batch stays within `maxWeight`, unless one item alone is heavier. */
@@ -41,7 +46,9 @@ export function batched<Item, Result>(
       const end = queue.findIndex(
         ({ weight }, index) => ((total += weight) > maxWeight && index > 0) || index === maxItems,
       );
-      await send(queue.splice(0, end === -1 ? queue.length : end));
+      const batch = queue.splice(0, end === -1 ? queue.length : end);
+      await send(batch);
+      if (end === -1 && batch.length > 1 && queue.length > 0) await pause(LINGER_MS);
     }
     draining = false;
   }
