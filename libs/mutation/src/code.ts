@@ -22,7 +22,7 @@ export function codeChanges(code: string): Change[] {
     const [kind, next] = isPlainNumber
       ? (['change-constant', String(nextAfter(Number(text.replaceAll('_', ''))))] as const)
       : (type.label !== 'template' && OPERATORS.get(text)) || [];
-    if (!kind) return [];
+    if (!kind || next === undefined) return [];
     const description = `code, line ${loc?.start.line ?? 0}, column ${(loc?.start.column ?? 0) + 1}: ${text} → ${next}`;
     return [{ kind, description, location: ['code'], value: code.slice(0, start) + next + code.slice(end) }];
   });

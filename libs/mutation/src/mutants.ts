@@ -80,5 +80,5 @@ function withEdgeDropped(workflow: Workflow, position: number): JsonObject {
       : [edge],
   );
   const nodes = [...workflow.nodes, { id: gate, type: 'conditional', config: { when: NEVER } }];
-  return { ...workflow, nodes, edges } as unknown as JsonObject;
+  return { ...workflow, nodes, edges };
 }

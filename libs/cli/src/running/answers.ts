@@ -8,7 +8,7 @@ import type { PendingQuestion } from '../backend/backend.js';
 import { Unusable } from '../exit.js';
 import { SourceFile } from '../files/source-file.js';
 import { stderr } from '../output/terminal.js';
-import { readNamedValues, readValue } from './read-value.js';
+import { readNamedValues } from './read-value.js';
 
 /** Answers a run's questions: from `--answer`, else from the person at the terminal, else by stopping the run. */
 export class Answers {

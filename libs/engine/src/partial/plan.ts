@@ -63,5 +63,5 @@ function withRoot(bundle: Bundle, workflow: Workflow): Bundle {
     ),
   }));
   const [original = bundle[0], ...rest] = relinked;
-  return [{ document: workflow as unknown as Json, children: original.children }, ...rest, original];
+  return [{ document: workflow, children: original.children }, ...rest, original];
 }
