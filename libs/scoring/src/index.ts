@@ -14,4 +14,5 @@ export * from './records/test-case.js';
 export * from './records/test-run.js';
 export * from './tries/judge-case.js';
 export * from './tries/tries.js';
+export * from './verdict/masked-query.js';
 export * from './verdict/score-case.js';

@@ -1,5 +1,5 @@
 import type { Mock, Secrets } from '@greenroom/engine';
-import type { TestCase } from '@greenroom/scoring';
+import { withQueryMaskedLike, type TestCase } from '@greenroom/scoring';
 import { deepEqual, own, type JsonObject } from '@greenroom/workflow';
 import type { StandIns } from '../reenact/cast.js';
 import { byNode, type Visit } from '../visits/visits.js';
@@ -17,9 +17,10 @@ export function expectedCalls(
     const [first = []] = requests;
     if (requests.some(({ length }) => length !== first.length)) return [[name, replies] as const];
 
-    const calls = first.map((_, at): Mock => {
+    const calls = first.map((request, at): Mock => {
+      const masked = secrets.mask(request) as JsonObject;
       const agreed = agreementOn(
-        requests.map((list) => list[at] ?? {}),
+        requests.map((list) => withQueryMaskedLike(masked, list[at] ?? {})),
         secrets,
       );
       const { value: input, ...loosened } = agreed ?? {};

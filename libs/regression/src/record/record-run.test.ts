@@ -261,6 +261,16 @@ describe('credentials', () => {
     expect(testCase.mocks.use.input.body).toEqual({ note: 'with [secret]', page: 'page-number-2' });
   });
 
+  test("in a URL's query leave the rest of it compared", async () => {
+    const calling = (url) => flow('t>use', node('use', 'http-request', { url: `http://api.invalid/${url}` }));
+    const testCase = await recorded(calling('use?n=1&api_key=literal-key-1'));
+    expect(encode(testCase)).not.toContain('literal-key');
+    expect(await verdictOn(testCase, calling('use?n=1&api_key=rotated-key-2'))).toBe('passed');
+    for (const url of ['other?n=1&api_key=k', 'use?n=2&api_key=k', 'use?n=1&api_key=k&all=1', 'use?n=1']) {
+      expect(await verdictOn(testCase, calling(url))).toMatch(/^failed: call 1 of use: input.url/);
+    }
+  });
+
   test('that decide a branch refuse the recording, unless they are kept', async () => {
     const document = flow(
       't>check check.true>yes check.false>no',

@@ -3,6 +3,7 @@ import { IgnoredFields } from '@greenroom/json-schema';
 import { objectOf, own, preview, type JsonObject, type Location } from '@greenroom/workflow';
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure } from '../records/test-run.js';
+import { withQueryMaskedLike } from './masked-query.js';
 import { mismatch } from './mismatch.js';
 
 interface MockCall {
@@ -57,7 +58,7 @@ function judgeInput(mock: Mock, calls: readonly MockCall[], name: string, at: Lo
   const ignored = IgnoredFields.parse(ignoreFields);
   const wrong = calls.flatMap(({ position, request }) => {
     const compared = exactInput ? request : objectOf(Object.keys(input).map((key) => [key, own(request, key)]));
-    const found = mismatch(input, compared, ignored, 'input');
+    const found = mismatch(input, withQueryMaskedLike(input, compared), ignored, 'input');
     return found ? `call ${position + 1} of ${name}: ${found.message}` : [];
   });
   const [first] = wrong;
