@@ -34,10 +34,18 @@ export function expectedCourse(
       ([name, [visit]]) => !path.includes(name) && !visit?.span?.metadata.mocked && visit?.step?.role !== 'trigger',
     )
     .map(([node, group]) => ({ node, calls: group.reduce((sum, { attempts }) => sum + attempts, 0) }));
+  // A wait `until` a time lasts as long as the clock says, so only one of so many `seconds` has a length to keep.
+  const waited = (group: readonly Visit[] = []): number =>
+    group.reduce((sum, { span }) => sum + (span?.metadata.virtualMs ?? 0), 0);
+  const waits = steady
+    .filter(([, [visit]]) => visit?.step?.node.type === 'wait' && visit.step.node.config?.seconds !== undefined)
+    .filter(([name, group]) => nodes.every((others) => waited(others.get(name)) === waited(group)))
+    .map(([node, group]) => ({ node, virtualMs: waited(group) }));
+  const expectedTrace = [...counts, ...waits];
   return {
     expectedNodePath: path,
     ...(skipped.length > 0 && { expectedSkipped: skipped }),
-    ...(counts.length > 0 && { expectedTrace: counts }),
+    ...(expectedTrace.length > 0 && { expectedTrace }),
   };
 }
 

@@ -296,3 +296,14 @@ test('a run that cannot happen again is refused with the cause', async () => {
   const unconnected = flow('t>a', node('a', 'sql', { connection: 'gone', query: 'select 1' }));
   await expect(record(await live(unconnected))).rejects.toThrow(/the run differs.*no connection is named/);
 });
+
+test('a recording notices a changed wait, and a changed query value that only looks like a credential', async () => {
+  const listing = (pageToken, max_tokens) =>
+    node('list', 'http-request', { url: 'https://api.invalid/', query: { pageToken, max_tokens } });
+  const document = flow('t>pause>list', node('pause', 'wait', { seconds: 0 }), listing('p1', 5));
+  const testCase = await recorded(document);
+  const after = (id, changes) => verdictOn(testCase, edited(document, id, changes));
+  expect(await after('pause', { config: { seconds: 60 } })).toMatch(/^failed.*virtualMs of pause to be 0, got 60000/);
+  expect(await after('list', listing('p2', 5))).toMatch(/^failed.*pageToken/);
+  expect(await after('list', listing('p1', 6))).toMatch(/^failed.*max_tokens/);
+});

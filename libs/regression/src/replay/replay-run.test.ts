@@ -51,3 +51,11 @@ test('a run that cannot happen again says why', async () => {
     notes: ['it has no trace'],
   });
 });
+
+test('a wait of another length is a divergence', async () => {
+  const waiting = (seconds) => flow('t>pause', node('pause', 'wait', { seconds }));
+  expect(await replay(await live(waiting(0)), waiting(60))).toMatchObject({
+    status: 'different',
+    firstDivergence: { task: 'pause' },
+  });
+});

@@ -94,7 +94,11 @@ function visitOf(span: Span, run: EndedRun, catalog: NodeCatalog): Omit<Visit, '
 
 function requestOf({ metadata }: Span, step: Step | undefined, catalog: NodeCatalog): JsonObject | undefined {
   const definition = catalog.get(metadata.type ?? '');
-  const isSeen = definition?.effect !== undefined || definition?.answered !== undefined || metadata.response;
+  const isSeen =
+    definition?.effect !== undefined ||
+    definition?.answered !== undefined ||
+    metadata.response ||
+    metadata.type === 'wait';
   if (!definition || !isSeen || metadata.pinned) return undefined;
   const config = { ...step?.node.config, ...metadata.rendered };
   return definition.withoutCredentials?.(config) ?? config;

@@ -12,6 +12,7 @@ const boundsSchema = z
 export const measuresSchema = z.object({
   calls: z.number().describe('Tries of nodes: retries and loop items each count'),
   durationMs: z.number().describe('Real and virtual time together'),
+  virtualMs: z.number().describe('Virtual time alone, which is the same in every run'),
   tokens: z.number().describe('Input and output together'),
   cost: z.number(),
 });
@@ -25,6 +26,7 @@ export const traceExpectationSchema = z
     spanType: spanSchema.shape.span_type.optional(),
     calls: boundsSchema.optional().describe('Selecting no span fails, unless this is 0'),
     durationMs: boundsSchema.optional(),
+    virtualMs: boundsSchema.optional(),
     tokens: boundsSchema.optional(),
     cost: boundsSchema.optional(),
   })

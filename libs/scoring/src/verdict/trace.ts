@@ -46,6 +46,7 @@ function measure(selected: readonly Span[], all: readonly Span[], { tokens, cost
   return {
     calls: called.reduce((sum, { metadata }) => sum + (metadata.attempts ?? 1), 0),
     durationMs: selected.reduce((sum, span) => sum + durationOf(span), 0),
+    virtualMs: selected.reduce((sum, { metadata }) => sum + (metadata.virtualMs ?? 0), 0),
     tokens: isWhole ? tokens.input + tokens.output : 0,
     cost: isWhole ? cost : 0,
   };
