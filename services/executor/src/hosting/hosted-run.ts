@@ -17,9 +17,7 @@ export class HostedRun {
   ) {
     let clear = (): void => undefined;
     this.cleared = new Promise((resolve) => (clear = resolve));
-    this.left = this.run(loader, clear).finally(() => {
-      clear();
-    });
+    this.left = this.run(loader, clear).finally(clear);
   }
 
   /** Renews the lease and passes on any messages. A failure is not fatal: the lease outlasts several tries. */

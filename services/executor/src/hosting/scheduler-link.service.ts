@@ -25,7 +25,7 @@ export class SchedulerLink {
     async (leases: scheduler.LeaseId[]) => (await this.peers.scheduler.renew({ leases })).standings,
   );
 
-  constructor(readonly peers: Peers) {}
+  constructor(private readonly peers: Peers) {}
 }
 
 export type Grant = NonNullable<Awaited<ReturnType<SchedulerLink['claim']>>>;

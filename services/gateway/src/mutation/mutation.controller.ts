@@ -2,7 +2,7 @@ import { mutationReportSchema, testMutants, type Laboratory, type MutationReport
 import { catalog } from '@greenroom/nodes';
 import { Lifetime, Peers, Refusal, unlessMissing } from '@greenroom/platform';
 import { Workflows } from '@greenroom/runs';
-import { splitRows, storedCaseSchema, testCaseSchema, type StoredCase, type TestCase } from '@greenroom/scoring';
+import { caseRecordSchema, splitRows, type StoredCase, type TestCase } from '@greenroom/scoring';
 import { decodeAs, encode, type Bundle } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
@@ -20,7 +20,7 @@ const mutate = route({
   replies: { 200: mutationReportSchema },
 });
 
-const RECORD_KEYS = Object.keys(storedCaseSchema.shape).filter((key) => !(key in testCaseSchema.shape));
+const RECORD_KEYS = Object.keys(caseRecordSchema.shape);
 
 @Controller()
 export class MutationController {
