@@ -44,8 +44,8 @@ export const executionSummarySchema = z.object({
   endedAt: z.iso.datetime().nullable(),
   durationMs: z.number().nullable(),
   progress: progressSchema,
-  tokens: z.object({ input: z.int(), output: z.int() }),
-  cost: z.number(),
+  tokens: z.object({ input: z.int().nullable(), output: z.int().nullable() }).describe('Null if any call is unknown'),
+  cost: z.number().nullable().describe('In US dollars. Null if that of any call is unknown'),
 });
 
 /** A question that waits for a person. */
@@ -91,9 +91,6 @@ export interface RunResult extends RunDetail, Pick<Execution, 'error' | 'output'
   /** It failed with work left to take up again. */
   resumable: boolean;
 }
-
-/** No node type calls a model, so no run has any. */
-export const NO_USAGE: Pick<Execution, 'tokens' | 'cost'> = { tokens: { input: 0, output: 0 }, cost: 0 };
 
 export function hasEnded(status: string): status is EndedStatus {
   return (endedStatusSchema.options as string[]).includes(status);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Entry } from '../machine/entry.js';
-import { NO_USAGE, type Execution, type Progress } from '../records/execution.js';
+import type { Execution, Progress } from '../records/execution.js';
 import type { LogLine, Span, Trace } from '../records/trace.js';
 import type { Job, Ports } from './job.js';
 import { recordedInput } from './node-definition.js';
@@ -66,7 +66,8 @@ export async function runInMemory(
     endedAt: new Date(stop.at).toISOString(),
     durationMs: stop.at - start,
     progress: journal.progress,
-    ...NO_USAGE,
+    tokens: { input: 0, output: 0 },
+    cost: 0,
   };
   return { execution, spans: journal.spans, logs: journal.logs };
 }

@@ -1,0 +1,97 @@
+import type { Json, JsonObject } from '@greenroom/workflow';
+import type { Usage } from '../records/usage.js';
+import type { Connection } from './manifest.js';
+import type { Caller, StoredFile } from './ports.js';
+
+/** What nodes can ask of models and tool servers. A failure that trying again cannot mend is a permanent NodeError. */
+export interface ModelIo {
+  generate(request: ModelRequest, caller: Caller): Promise<ModelReply>;
+  embed(request: EmbeddingRequest, caller: Caller): Promise<Embeddings>;
+  listMcpTools(connection: Connection, caller: Caller): Promise<ToolOffer[]>;
+  /** Rejects with the tool's own message if it reports an error. */
+  callMcpTool(connection: Connection, call: Omit<ToolCall, 'id'>, caller: Caller): Promise<Json>;
+}
+
+export interface ModelRequest {
+  readonly connection: Connection;
+  readonly model: string;
+  readonly messages: readonly ModelMessage<StoredFile>[];
+  readonly tools?: readonly ToolOffer[];
+  /** A JSON Schema for the reply's text. The provider is asked to follow it; the caller checks that it did. */
+  readonly schema?: Json;
+  readonly temperature?: number;
+  readonly maxOutputTokens?: number;
+  /** With it, the reply is streamed, and this gets each piece of its text. */
+  readonly onText?: (text: string) => void;
+}
+
+/** In a trace a file is its description, and on the wire its bytes. */
+export type ModelMessage<File> =
+  | { role: 'system'; content: string }
+  | { role: 'user'; content: string; files?: File[] }
+  | { role: 'assistant'; content: string; toolCalls?: ToolCall[] }
+  | { role: 'tool'; callId: string; name: string; content: string; isError?: true };
+
+// These are journalled, and only a type alias is assignable to Json.
+/* eslint-disable @typescript-eslint/consistent-type-definitions */
+
+export type ToolOffer = { name: string; description: string; parameters: JsonObject };
+
+export type ToolCall = {
+  id: string;
+  name: string;
+  /** The text as the model wrote it, if that is not JSON. */
+  arguments: Json;
+  /** What the provider wants sent back with the call, such as a thought signature. */
+  providerData?: JsonObject;
+};
+
+/* eslint-enable @typescript-eslint/consistent-type-definitions */
+
+export interface ModelReply {
+  readonly text: string;
+  readonly toolCalls: ToolCall[];
+  readonly finishReason: 'stop' | 'length' | 'content-filter' | 'tool-calls' | 'other';
+  readonly usage: Usage;
+  /** The provider's name in OpenTelemetry's `gen_ai.provider.name`. */
+  readonly provider: string;
+  /** As the provider names the one that answered. */
+  readonly model: string;
+}
+
+export interface EmbeddingRequest {
+  readonly connection: Connection;
+  readonly model: string;
+  readonly texts: readonly string[];
+}
+
+export interface Embeddings extends Pick<ModelReply, 'usage' | 'provider' | 'model'> {
+  /** One for each text, in order. */
+  readonly vectors: number[][];
+}
+
+/** Knowledge bases, by name: a server's are in PostgreSQL, and the command line's are folders of files. */
+export interface Knowledge {
+  /** Replaces the passages of the document with that id, so doing it twice does no harm. */
+  add(base: string, document: KnowledgeDocument): Promise<void>;
+  /** Best first. Rejects if there is no such base. */
+  search(base: string, query: KnowledgeQuery): Promise<Passage[]>;
+}
+
+export interface KnowledgeDocument {
+  readonly id: string;
+  readonly metadata: JsonObject;
+  /** The model that made the vectors, if there are any. */
+  readonly model?: string;
+  readonly passages: readonly { readonly text: string; readonly vector?: readonly number[] }[];
+}
+
+export interface KnowledgeQuery {
+  readonly text: string;
+  /** With it, passages that this model embedded are also found by meaning. */
+  readonly embedding?: { readonly model: string; readonly vector: readonly number[] };
+  readonly limit: number;
+}
+
+// eslint-disable-next-line @typescript-eslint/consistent-type-definitions
+export type Passage = { document: string; position: number; text: string; score: number; metadata: JsonObject };
