@@ -4,6 +4,7 @@ import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
 import { AccessModule } from './access/access.module.js';
 import { BundlesController } from './bundles/bundles.controller.js';
 import { ConnectionsModule } from './connections/connections.module.js';
+import { DeclarationsModule } from './declarations/declarations.module.js';
 import { ControlController } from './executions/control.controller.js';
 import { ExecutionsController } from './executions/executions.controller.js';
 import { Launcher } from './executions/launcher.service.js';
@@ -21,6 +22,7 @@ import { TrialsModule } from './trials/trials.module.js';
 import { TriggersModule } from './triggers/triggers.module.js';
 import { WebhooksController } from './webhooks/webhooks.controller.js';
 import { DeployGate } from './workflows/deploy-gate.service.js';
+import { VersionsController } from './workflows/versions.controller.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
 
 @Module({
@@ -29,6 +31,7 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     RunsModule,
     AccessModule,
     ConnectionsModule,
+    DeclarationsModule,
     PeopleModule,
     TriggersModule,
     TrialsModule,
@@ -38,6 +41,7 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
   ],
   controllers: [
     WorkflowsController,
+    VersionsController,
     StartController,
     WebhooksController,
     ExecutionsController,

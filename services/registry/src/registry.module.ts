@@ -7,6 +7,7 @@ import { PinsController } from './drafts/pins.controller.js';
 import { TestNodesController } from './drafts/test-nodes.controller.js';
 import { TriggerChanges } from './triggers/trigger-changes.service.js';
 import { TriggersController } from './triggers/triggers.controller.js';
+import { PastVersionsController } from './versions/past-versions.controller.js';
 import { VersionsController } from './versions/versions.controller.js';
 
 @Module({
@@ -15,6 +16,7 @@ import { VersionsController } from './versions/versions.controller.js';
     PinsController,
     TestNodesController,
     VersionsController,
+    PastVersionsController,
     TriggersController,
     ConnectionsController,
     ConnectionUseController,

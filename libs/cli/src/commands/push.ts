@@ -57,10 +57,12 @@ export async function pushAll(
   for (const [local, pair] of pairs) {
     const { document, cases } = pair;
     let id = document.stored?.id;
+    // The server refuses the document if someone has saved it since it was compared.
+    const tag = options.force ? undefined : document.stored?.tag;
     try {
       for (const part of [document, ...cases]) {
         if (isSent(part) && !options.dryRun) {
-          if (part === document) id = await sendDocument(api, local, id);
+          if (part === document) id = await sendDocument(api, local, id, tag);
           else await sendCase(api, part as CasePart, id);
           agree(pair, part, 'files');
         }
@@ -91,9 +93,9 @@ async function areValid(locals: readonly LocalWorkflow[], backend: ServerBackend
   return valid;
 }
 
-async function sendDocument(api: Api, { file }: LocalWorkflow, id: string | undefined): Promise<string> {
+async function sendDocument(api: Api, { file }: LocalWorkflow, id?: string, tag?: string): Promise<string> {
   const [method, path] = id === undefined ? ['POST', '/workflows'] : ['PUT', `/workflows/${id}`];
-  return (await api.json<{ id: string }>(method, path, file.document as object)).id;
+  return (await api.json<{ id: string }>(method, path, file.document as object, tag)).id;
 }
 
 async function sendCase(api: Api, { local, stored }: CasePart, workflowId = ''): Promise<void> {

@@ -6,6 +6,7 @@ import { EXIT, Unusable, type ExitStatus } from '../exit.js';
 import { stderr, stdout } from '../output/terminal.js';
 import { Api, Refused } from '../server/api.js';
 import { findInvitation, loadExamples } from '../serving/examples.js';
+import { firstSignInPath } from '../serving/first-user.js';
 
 export interface ServeOptions {
   readonly host: string;
@@ -63,9 +64,13 @@ async function welcome({ url, key }: Server, { examples, dataDir }: ServeOptions
   const loaded = withExamples ? await loadExamples(api, examples, dataDir) : 0;
   const invitation = withExamples ? await findInvitation(api, examples) : undefined;
   // A key that the operator chose is not ours to put in a log.
-  const shownKey = process.env.GREENROOM_ADMIN_KEY ? '$GREENROOM_ADMIN_KEY' : key;
+  const isOperatorsKey = Boolean(process.env.GREENROOM_ADMIN_KEY);
+  const shownKey = isOperatorsKey ? '$GREENROOM_ADMIN_KEY' : key;
+  // Nor is a link that is worth as much.
+  const signIn = keyWorks && !isOperatorsKey ? await firstSignInPath(api) : undefined;
 
   stdout.print(['bold', `Greenroom is running at ${url}`]);
+  stdout.print(`  Web app        ${url}${signIn ?? '/'}`);
   stdout.print(`  API reference  ${url}/api/v1/docs`);
   if (keyWorks) stdout.print(`  API key        ${shownKey}`);
   stdout.print(`  Data           ${resolve(dataDir)}`);

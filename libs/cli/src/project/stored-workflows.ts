@@ -10,6 +10,8 @@ export interface Listed {
 
 export interface StoredWorkflow extends Listed {
   readonly document: JsonObject;
+  /** The document's `ETag`. */
+  readonly tag?: string;
   /** Without those of `test-case` nodes, which are part of the document. */
   readonly cases: readonly { readonly id: string; readonly testCase: TestCase }[];
 }
@@ -34,10 +36,10 @@ export class StoredWorkflows {
   }
 
   async read(listed: Listed): Promise<StoredWorkflow> {
-    const draft = await this.api.get<JsonObject>(`/workflows/${listed.id}`);
+    const [draft, tag] = await this.api.tagged<JsonObject>(`/workflows/${listed.id}`);
     const { id, deployedVersion, createdAt, updatedAt, problems, ...document } = draft;
     const cases = (await casesOn(this.api, listed.id)).filter(({ nodeId }) => nodeId === null);
-    return { ...listed, document, cases: cases.map((stored) => ({ id: stored.id, testCase: bare(stored) })) };
+    return { ...listed, document, tag, cases: cases.map((stored) => ({ id: stored.id, testCase: bare(stored) })) };
   }
 }
 

@@ -46,16 +46,24 @@ export class Api {
     }
   }
 
-  async json<Reply>(method: string, path: string, body?: object): Promise<Reply> {
-    const response = await this.send(method, path, body);
-    if (!response.headers.get('content-type')?.includes('json')) throw this.stranger(response);
-    return decodeAs<Reply>(await response.text());
+  /** A reply with its `ETag`, which a later write can give as `ifMatch`. */
+  async tagged<Reply>(path: string): Promise<[reply: Reply, tag: string | undefined]> {
+    const response = await this.send('GET', path);
+    return [await this.read<Reply>(response), response.headers.get('etag') ?? undefined];
+  }
+
+  async json<Reply>(method: string, path: string, body?: object, ifMatch?: string): Promise<Reply> {
+    return this.read(await this.send(method, path, body, ifMatch));
   }
 
   /** Gives only a successful response. */
-  async send(method: string, path: string, body?: object): Promise<Response> {
+  async send(method: string, path: string, body?: object, ifMatch?: string): Promise<Response> {
     const isJson = body !== undefined && !(body instanceof Uint8Array);
-    const headers = { authorization: `Bearer ${this.key}`, ...(isJson && { 'content-type': 'application/json' }) };
+    const headers = {
+      authorization: `Bearer ${this.key}`,
+      ...(isJson && { 'content-type': 'application/json' }),
+      ...(ifMatch !== undefined && { 'if-match': ifMatch }),
+    };
     const response = await fetch(this.base + path, {
       method,
       headers,
@@ -73,6 +81,11 @@ export class Api {
       response.status === 401 ? `${detail}; check GREENROOM_API_KEY` : detail,
       problem,
     );
+  }
+
+  private async read<Reply>(response: Response): Promise<Reply> {
+    if (!response.headers.get('content-type')?.includes('json')) throw this.stranger(response);
+    return decodeAs<Reply>(await response.text());
   }
 
   private stranger({ status }: Response): Unusable {

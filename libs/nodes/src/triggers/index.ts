@@ -1,4 +1,4 @@
-export type { Attribute } from './attributes.js';
+export { attributesSchema, type Attribute } from './attributes.js';
 export { emailConfig, type EmailConfig } from './email.js';
 export { feedConfig, type FeedConfig } from './feed.js';
 export { formConfig, type FormConfig } from './form.js';

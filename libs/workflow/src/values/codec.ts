@@ -1,7 +1,8 @@
 import { isObject, narrowInteger, type Json } from './json.js';
 
 // The platform's JSON does the work. A large integer crosses it as a string behind this mark, which no user can know.
-const MARK = `bigint-${crypto.randomUUID()}:`;
+// A browser has no `randomUUID` on a page that is served over plain HTTP.
+const MARK = `bigint-${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 const MAY_BE_UNSAFE = /\d{16}/;
 const MAX_DIGITS = 1_000;

@@ -5,6 +5,7 @@ import { ApiKeysController } from './api-keys.controller.js';
 import { ApiKeys } from './api-keys.service.js';
 import { Attempts } from './attempts.service.js';
 import { Credentials } from './credentials.service.js';
+import { SignInLinksController } from './sign-in-links.controller.js';
 import { SignInController } from './sign-in.controller.js';
 import { SignIn } from './sign-in.service.js';
 import { UsersController } from './users.controller.js';
@@ -12,7 +13,7 @@ import { Users } from './users.service.js';
 
 @Global()
 @Module({
-  controllers: [SignInController, UsersController, ApiKeysController],
+  controllers: [SignInController, SignInLinksController, UsersController, ApiKeysController],
   providers: [
     Credentials,
     Attempts,

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { CONFIG, Database, Lifetime, Refusal } from '@greenroom/platform';
 import { hashOf } from '@greenroom/runs';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { LessThan, Not } from 'typeorm';
+import { IsNull, LessThan, MoreThan, Not, type EntityManager } from 'typeorm';
 import type { GatewayConfig } from '../gateway.config.js';
 import { HttpProblem } from '../http/problem.js';
 import { Attempts } from './attempts.service.js';
@@ -13,6 +13,12 @@ import type { Caller } from './principal.js';
 import { UserEntity } from './user.entity.js';
 
 const HOUR_MS = 3_600_000;
+const LINK_HOURS = 24;
+
+interface Session {
+  readonly token: string;
+  readonly expiresAt: Date;
+}
 
 /** What people do with their own password: start a session, end it, and choose another password. */
 @Injectable()
@@ -32,24 +38,35 @@ export class SignIn implements OnApplicationBootstrap {
     });
   }
 
-  async start(
-    email: string,
-    password: string,
-    address: string,
-  ): Promise<{ token: string; expiresAt: Date; user: UserEntity }> {
+  async start(email: string, password: string, address: string): Promise<Session & { user: UserEntity }> {
     const wrong = new HttpProblem(401, 'the email or the password is wrong');
     const user = await this.verify(email, password, address);
     if (!user) throw wrong;
 
-    const token = newToken('session');
-    const expiresAt = new Date(Date.now() + this.config.GREENROOM_SIGN_IN_HOURS * HOUR_MS);
-    await this.credentials.change(async (manager) => {
+    return this.credentials.change(async (manager) => {
       if (!(await manager.existsBy(UserEntity, unchanged(user)))) throw wrong;
-      // A session caps nothing: it has whatever role its user has at the time.
-      const session = { kind: 'session', name: 'session', role: 'admin', userId: user.id, expiresAt } as const;
-      await manager.insert(CredentialEntity, { ...session, id: randomUUID(), hash: hashOf(token) });
+      return { ...(await addSession(manager, user.id, this.config.GREENROOM_SIGN_IN_HOURS, hashOf)), user };
     });
-    return { token, expiresAt, user };
+  }
+
+  /** A link is kept as a session, so whatever ends its user's sessions ends it too. */
+  makeLink({ id }: UserEntity): Promise<Session> {
+    return this.credentials.change(async (manager) => {
+      if (!(await manager.existsBy(UserEntity, { id, disabled: false })))
+        throw new Refusal('conflict', 'the user is disabled');
+      return addSession(manager, id, LINK_HOURS, linkHashOf);
+    });
+  }
+
+  followLink(token: string): Promise<Session & { userId: string }> {
+    return this.credentials.change(async (manager) => {
+      const usable = { hash: linkHashOf(token), revokedAt: IsNull(), expiresAt: MoreThan(new Date()) };
+      const link = await manager.findOneBy(CredentialEntity, usable);
+      if (!link?.userId) throw new HttpProblem(401, 'the link has been used, or has expired');
+      const { id, userId } = link;
+      await revoke(manager, { id });
+      return { ...(await addSession(manager, userId, this.config.GREENROOM_SIGN_IN_HOURS, hashOf)), userId };
+    });
   }
 
   async end({ credential: { id, kind } }: Caller): Promise<void> {
@@ -77,6 +94,25 @@ export class SignIn implements OnApplicationBootstrap {
     const matches = await this.attempts.limit(email, address, () => matchesPassword(password, user?.passwordHash));
     return matches ? user : null;
   }
+}
+
+async function addSession(
+  manager: EntityManager,
+  userId: string,
+  hours: number,
+  hash: (token: string) => string,
+): Promise<Session> {
+  const token = newToken('session');
+  const expiresAt = new Date(Date.now() + hours * HOUR_MS);
+  // A session caps nothing: it has whatever role its user has at the time.
+  const session = { kind: 'session', name: 'session', role: 'admin', userId, expiresAt } as const;
+  await manager.insert(CredentialEntity, { ...session, id: randomUUID(), hash: hash(token) });
+  return { token, expiresAt };
+}
+
+/** No bearer token hashes to this, so a link's token opens nothing until it has been followed. */
+function linkHashOf(token: string): string {
+  return `link:${hashOf(token)}`;
 }
 
 /** Checking a password is slow, and an admin may have reset it or disabled the user meanwhile. */

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import type { INestApplication } from '@nestjs/common';
+import type { INestApplication, Type } from '@nestjs/common';
 import { DiscoveryService, MetadataScanner } from '@nestjs/core';
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
@@ -10,16 +10,18 @@ import { documentedBody, nameSharedSchemas } from './shared-schemas.js';
 
 /** Every route of the application, by the name of its handler. */
 export function routesOf(app: INestApplication): [name: string, spec: RouteSpec][] {
-  return app
-    .get(DiscoveryService)
-    .getControllers()
-    .flatMap(({ metatype }) => {
-      const prototype = metatype?.prototype as Record<string, object>;
-      return new MetadataScanner().getAllMethodNames(prototype).flatMap((name): [string, RouteSpec][] => {
-        const spec = specOf(prototype[name] ?? {});
-        return spec ? [[name, spec]] : [];
-      });
+  const controllers = app.get(DiscoveryService).getControllers();
+  return routesIn(controllers.map(({ metatype }) => metatype as Type));
+}
+
+export function routesIn(controllers: readonly Type[]): [name: string, spec: RouteSpec][] {
+  return controllers.flatMap((controller) => {
+    const prototype = controller.prototype as Record<string, object>;
+    return new MetadataScanner().getAllMethodNames(prototype).flatMap((name): [string, RouteSpec][] => {
+      const spec = specOf(prototype[name] ?? {});
+      return spec ? [[name, spec]] : [];
     });
+  });
 }
 
 export function openApiDocument(routes: readonly [string, RouteSpec][]): ReturnType<typeof createDocument> {

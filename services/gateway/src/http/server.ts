@@ -5,6 +5,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyReply } from 'fastify';
 import { AccessGuard } from '../access/access.guard.js';
 import type { GatewayConfig } from '../gateway.config.js';
+import { serveWebApp } from '../web/web-app.js';
 import { openApiDocument, routesOf } from './openapi.js';
 import { problemOf, sendProblem } from './problem.js';
 import { API_PREFIX, specIn } from './route.js';
@@ -45,4 +46,5 @@ export async function prepareServer(app: NestFastifyApplication): Promise<void> 
     staticCSP: DOCS_POLICY,
     theme: { title: 'Greenroom API' },
   });
+  await serveWebApp(server);
 }

@@ -1,20 +1,15 @@
-import { Lifetime, Peers } from '@greenroom/platform';
+import { Lifetime, Peers, Refusal } from '@greenroom/platform';
 import { activitySchema, InvalidWorkflow, type Activity } from '@greenroom/runs';
 import { gateVerdictSchema } from '@greenroom/scoring';
 import { decodeAs, encode, problemSchema, validationSchema, type Problem, type Validation } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, pageQuery, type List } from '../http/lists.js';
+import { HttpProblem } from '../http/problem.js';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
 import { DeployGate } from './deploy-gate.service.js';
-import {
-  documentSchema,
-  draftOf,
-  draftSchema,
-  infoOf,
-  workflowInfoSchema,
-  type WorkflowInfo,
-} from './workflow.schema.js';
+import { hashesIn, taggedDraft } from './entity-tag.js';
+import { documentSchema, draftSchema, infoOf, workflowInfoSchema, type WorkflowInfo } from './workflow.schema.js';
 
 const deploymentSchema = z.object({
   workflowId: z.string(),
@@ -51,7 +46,9 @@ const save = route({
   method: 'PUT',
   path: '/workflows/:id',
   summary: "Replace a workflow's draft",
+  description: 'With `If-Match`, it is refused with 412 unless the draft is still the one that had that `ETag`.',
   access: 'editor',
+  headers: z.object({ 'if-match': z.string().optional() }),
   body: documentSchema,
   replies: { 200: draftSchema },
 });
@@ -90,8 +87,11 @@ export class WorkflowsController {
   ) {}
 
   @Route(create)
-  async createWorkflow(@Checked() { body }: Call<typeof create>): Promise<object> {
-    return draftOf(await this.peers.registry.saveWorkflow({ documentJson: encode(body) }));
+  async createWorkflow(@Checked() { body, reply }: Call<typeof create>): Promise<object> {
+    return taggedDraft(
+      reply,
+      await this.peers.registry.saveWorkflow({ documentJson: encode(body), expectedHashes: [] }),
+    );
   }
 
   @Route(list)
@@ -106,13 +106,17 @@ export class WorkflowsController {
   }
 
   @Route(get)
-  async getWorkflow(@Checked() { params }: Call<typeof get>): Promise<object> {
-    return draftOf(await this.peers.registry.getWorkflow(params));
+  async getWorkflow(@Checked() { params, reply }: Call<typeof get>): Promise<object> {
+    return taggedDraft(reply, await this.peers.registry.getWorkflow(params));
   }
 
   @Route(save)
-  async saveWorkflow(@Checked() { params, body }: Call<typeof save>): Promise<object> {
-    return draftOf(await this.peers.registry.saveWorkflow({ id: params.id, documentJson: encode(body) }));
+  async saveWorkflow(@Checked() { params, body, headers, reply }: Call<typeof save>): Promise<object> {
+    const request = { id: params.id, documentJson: encode(body), expectedHashes: hashesIn(headers['if-match']) };
+    const saved = await this.peers.registry.saveWorkflow(request).catch((error: unknown) => {
+      throw error instanceof Refusal && error.reason === 'conflict' ? new HttpProblem(412, error.message) : error;
+    });
+    return taggedDraft(reply, saved);
   }
 
   @Route(remove)

@@ -3,7 +3,7 @@ import { registry } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
 import { Database, Refusal, RpcController } from '@greenroom/platform';
 import { decode, decodeAs, encode, nameOf, validate, workflowSchema, type Bundle } from '@greenroom/workflow';
-import type { EntityManager } from 'typeorm';
+import { Raw, type EntityManager } from 'typeorm';
 import { noteTriggerChange, TriggerChanges } from '../triggers/trigger-changes.service.js';
 import { draftBundle } from '../versions/bundles.js';
 import { findWorkflow } from './find-workflow.js';
@@ -21,29 +21,32 @@ export class DraftsController {
     this.manager = database.orm.manager;
   }
 
-  async saveWorkflow({ id, documentJson }: registry.SaveWorkflowRequest): Promise<registry.SaveWorkflowResponse> {
+  async saveWorkflow(request: registry.SaveWorkflowRequest): Promise<registry.SaveWorkflowResponse> {
+    const { id, documentJson, expectedHashes } = request;
     const draft = {
       name: workflowSchema.shape.name.safeParse(nameOf(decode(documentJson))).data ?? '',
       draftJson: documentJson,
     };
     if (id !== undefined) {
-      await this.manager.update(WorkflowEntity, { id: workflowId(id) }, draft);
-      return this.getWorkflow({ id });
+      // One statement, so of two saves from the same document exactly one succeeds.
+      const unchanged = expectedHashes.length > 0 && {
+        draftJson: Raw(() => `encode(sha256(convert_to(draft_json, 'UTF8')), 'hex') = any(:expectedHashes)`, {
+          expectedHashes,
+        }),
+      };
+      const { affected } = await this.manager.update(WorkflowEntity, { id: workflowId(id), ...unchanged }, draft);
+      const workflow = await this.stored(id);
+      if (affected === 0) throw new Refusal('conflict', 'the draft was changed after you read it');
+      // Were the reply a later save's, its tag would let this caller overwrite that one.
+      return this.draftOf(Object.assign(workflow, draft));
     }
     const created = { ...draft, id: randomUUID(), webhookSecret: randomBytes(32).toString('base64url') };
     await this.manager.insert(WorkflowEntity, created);
     return this.getWorkflow(created);
   }
 
-  /** Problems are found on each read, since they depend on the other workflows. */
   async getWorkflow({ id }: registry.GetWorkflowRequest): Promise<registry.GetWorkflowResponse> {
-    const workflow = await this.manager.findOneBy(WorkflowEntity, { id: workflowId(id) });
-    if (!workflow) throw noSuchWorkflow();
-    const { problems } = validate(
-      await draftBundle(this.manager, { id, document: decode(workflow.draftJson) }),
-      catalog,
-    );
-    return { draft: { info: infoOf(workflow), documentJson: workflow.draftJson, problemsJson: encode(problems) } };
+    return this.draftOf(await this.stored(id));
   }
 
   async findWorkflow({ referenceJson }: registry.FindWorkflowRequest): Promise<registry.FindWorkflowResponse> {
@@ -77,6 +80,19 @@ export class DraftsController {
         ? await draftBundle(this.manager, { document: decode(documentJson) })
         : decodeAs<Bundle>(bundleJson);
     return { validationJson: encode(validate(bundle, catalog)) };
+  }
+
+  private async stored(id: string): Promise<WorkflowEntity> {
+    const workflow = await this.manager.findOneBy(WorkflowEntity, { id: workflowId(id) });
+    if (!workflow) throw noSuchWorkflow();
+    return workflow;
+  }
+
+  /** Problems are found on each read, since they depend on the other workflows. */
+  private async draftOf(workflow: WorkflowEntity): Promise<{ draft: registry.Draft }> {
+    const { id, draftJson } = workflow;
+    const { problems } = validate(await draftBundle(this.manager, { id, document: decode(draftJson) }), catalog);
+    return { draft: { info: infoOf(workflow), documentJson: draftJson, problemsJson: encode(problems) } };
   }
 }
 

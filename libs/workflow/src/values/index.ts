@@ -1,0 +1,3 @@
+// What a browser needs of users' values, without the schemas and their libraries.
+export * from './codec.js';
+export * from './json.js';

@@ -1,0 +1,85 @@
+import { connectionSchema, connectionType, type ConnectionTypeName } from '@greenroom/connections';
+import { attributesSchema, catalog } from '@greenroom/nodes';
+import { isObject, jsonObject, LIMITS, objectOf, type Json, type JsonObject } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, type List } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { attributeSchema, declarationOf, formSchemaOf, nodeTypeSchema, type DeclaredType } from './node-type.schema.js';
+
+const outlineSchema = z
+  .object({
+    id: z.string(),
+    ports: z.array(z.string()).describe('Besides `error`. Empty if it has one unnamed port'),
+    attributes: z.array(attributeSchema),
+  })
+  .meta({ id: 'NodeOutline' });
+const connectionTypeSchema = z
+  .object({ type: z.string(), config: jsonObject.describe('A JSON Schema. A secret is `writeOnly`') })
+  .meta({ id: 'ConnectionType' });
+
+const nodeTypes = route({
+  method: 'GET',
+  path: '/node-types',
+  summary: 'List the types of node, each with the schema of its config',
+  access: 'viewer',
+  replies: { 200: listOf(nodeTypeSchema) },
+});
+const outline = route({
+  method: 'POST',
+  path: '/node-types/outline',
+  summary: 'Give the ports and attributes that follow from the configs of some nodes',
+  access: 'viewer',
+  body: z.strictObject({
+    nodes: z.array(z.object({ id: z.string(), type: z.string(), config: jsonObject.optional() })).max(LIMITS.nodes),
+  }),
+  replies: { 200: listOf(outlineSchema) },
+});
+const connectionTypes = route({
+  method: 'GET',
+  path: '/connection-types',
+  summary: 'List the types of connection, each with the schema of its config',
+  access: 'viewer',
+  replies: { 200: listOf(connectionTypeSchema) },
+});
+
+/** What a client needs to draw nodes and to make forms. */
+@Controller()
+export class DeclarationsController {
+  @Route(nodeTypes)
+  listNodeTypes(): List<DeclaredType> {
+    return whole([...catalog.values()].map(declarationOf));
+  }
+
+  @Route(outline)
+  outlineNodes(@Checked() { body }: Call<typeof outline>): List<z.output<typeof outlineSchema>> {
+    const outlines = body.nodes.map(({ id, type, config = {} }) => ({
+      id,
+      ports: (catalog.get(type)?.ports?.(config) ?? []).map(({ name }) => name),
+      attributes: attributesSchema.safeParse(config.attributes ?? []).data ?? [],
+    }));
+    return whole(outlines);
+  }
+
+  @Route(connectionTypes)
+  listConnectionTypes(): List<z.output<typeof connectionTypeSchema>> {
+    const types = connectionSchema.shape.type.options;
+    return whole(types.map((type) => ({ type, config: markSecrets(type, formSchemaOf(connectionType(type).schema)) })));
+  }
+}
+
+function whole<Item>(items: Item[]): List<Item> {
+  return { items, total: items.length };
+}
+
+/** Which keys are secret may depend on a key that picks one of several shapes, such as `auth`. */
+function markSecrets(type: ConnectionTypeName, schema: JsonObject): JsonObject {
+  const variants: Json = schema.oneOf ?? schema.anyOf ?? [schema];
+  for (const variant of Array.isArray(variants) ? variants : []) {
+    const fields = Object.entries(isObject(variant) && isObject(variant.properties) ? variant.properties : {});
+    const picked = objectOf(fields.map(([key, field]) => [key, isObject(field) ? field.const : undefined]));
+    const secrets = connectionType(type).secretKeys(picked);
+    for (const [key, field] of fields) if (isObject(field) && secrets.includes(key)) field.writeOnly = true;
+  }
+  return schema;
+}

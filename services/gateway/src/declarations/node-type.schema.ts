@@ -1,0 +1,67 @@
+import type { NodeDefinition } from '@greenroom/engine';
+import { attributesSchema } from '@greenroom/nodes';
+import { checkSchema, json, jsonObject, shapeOf, type JsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export const attributeSchema = z
+  .object({
+    name: z.string(),
+    type: z
+      .enum([
+        ...(['string', 'textarea', 'email', 'number', 'integer', 'boolean'] as const),
+        ...(['date', 'dropdown', 'file', 'object', 'array', 'any'] as const),
+      ])
+      .optional(),
+    label: z.string().optional(),
+    description: z.string().optional(),
+    required: z.boolean().optional(),
+    default: json.optional(),
+    options: z.array(z.object({ value: json, label: z.string() })).optional(),
+  })
+  .describe('One input of a manual trigger, or one field of a form');
+
+export const nodeTypeSchema = z
+  .object({
+    type: z.string(),
+    description: z.string(),
+    role: z.string().describe('Its part in the graph, such as trigger, step or exit'),
+    config: jsonObject.describe('A JSON Schema. A check has the format `check`'),
+    exampleOutput: json,
+    verbatim: z.array(z.string()).readonly().describe('The keys of the config that are not templates'),
+    branches: z.boolean().describe('It has named ports, which its outline gives'),
+    outside: z.boolean().describe('It reaches outside, so a sealed test must mock it'),
+    connectionType: z.string().optional(),
+  })
+  .meta({ id: 'NodeType' });
+export type DeclaredType = z.output<typeof nodeTypeSchema>;
+
+export function declarationOf(node: NodeDefinition): DeclaredType {
+  const { type, description, role, exampleOutput, verbatim = [], connectionType } = node;
+  return {
+    type,
+    description,
+    role,
+    config: formSchemaOf(node.config),
+    exampleOutput,
+    verbatim,
+    branches: node.ports !== undefined,
+    outside: node.effect === 'outside',
+    connectionType,
+  };
+}
+
+/** JSON Schema that also describes the parts which are checked by hand, as far as a form needs. */
+export function formSchemaOf(schema: z.ZodType): JsonObject {
+  return z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      const shape = shapeOf(zodSchema);
+      if (shape === shapeOf(checkSchema)) jsonSchema.format = 'check';
+      if (shape === shapeOf(attributesSchema)) {
+        const written = attributeSchema.extend({ options: z.array(z.string()).optional() });
+        Object.assign(jsonSchema, { type: 'array', items: formSchemaOf(written) });
+      }
+    },
+  }) as JsonObject;
+}

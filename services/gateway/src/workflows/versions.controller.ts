@@ -1,0 +1,90 @@
+import type { registry } from '@greenroom/contracts';
+import { Peers } from '@greenroom/platform';
+import { Executions } from '@greenroom/runs';
+import { decodeAs, jsonObject, type Bundle } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, pageQuery, type List } from '../http/lists.js';
+import { HttpProblem } from '../http/problem.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+
+const versionSchema = z
+  .object({ version: z.int(), createdBy: z.string().nullable(), createdAt: z.iso.datetime() })
+  .meta({ id: 'Version' });
+const frozenSchema = z
+  .object({
+    bundle: z
+      .array(z.object({ document: jsonObject, children: z.record(z.string(), z.union([z.int(), z.string()])) }))
+      .describe('The workflow, and then those that it names. `children` gives their positions by name'),
+  })
+  .meta({ id: 'FrozenWorkflow' });
+
+const list = route({
+  method: 'GET',
+  path: '/workflows/:id/versions',
+  summary: "List a workflow's versions, newest first",
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(versionSchema) },
+});
+const get = route({
+  method: 'GET',
+  path: '/workflows/:id/versions/:version',
+  summary: 'Read a version',
+  access: 'viewer',
+  replies: { 200: frozenSchema },
+});
+const rollBack = route({
+  method: 'POST',
+  path: '/workflows/:id/versions/:version/deploy',
+  summary: 'Make an existing version the deployed one',
+  description: 'The draft stays as it is. No deploy gate runs, since the version was admitted when it was made.',
+  access: 'editor',
+  replies: { 204: 'Deployed' },
+});
+const ofRun = route({
+  method: 'GET',
+  path: '/executions/:id/workflow',
+  summary: 'Read the workflow as a run had it',
+  access: 'viewer',
+  replies: { 200: frozenSchema },
+});
+
+@Controller()
+export class VersionsController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly executions: Executions,
+  ) {}
+
+  @Route(list)
+  async listVersions(@Checked() { params, query }: Call<typeof list>): Promise<List<z.output<typeof versionSchema>>> {
+    const { versions, total } = await this.peers.registry.listVersions({ ...params, ...query });
+    return { items: versions.map((version) => ({ ...version, createdBy: version.createdBy ?? null })), total };
+  }
+
+  @Route(get)
+  async getVersion(@Checked() { params }: Call<typeof get>): Promise<{ bundle: Bundle }> {
+    return frozenOf(await this.peers.registry.getVersion(numbered(params)));
+  }
+
+  @Route(rollBack)
+  async deployVersion(@Checked() { params }: Call<typeof rollBack>): Promise<void> {
+    await this.peers.registry.deployVersion(numbered(params));
+  }
+
+  @Route(ofRun)
+  async getWorkflowOfRun(@Checked() { params }: Call<typeof ofRun>): Promise<{ bundle: Bundle }> {
+    const { programHash } = await this.executions.job(params.id);
+    return frozenOf(await this.peers.scheduler.getProgram({ hash: programHash }));
+  }
+}
+
+function numbered({ id, version }: Record<'id' | 'version', string>): registry.GetVersionRequest {
+  if (!/^\d{1,9}$/.test(version)) throw new HttpProblem(404, 'the workflow has no such version');
+  return { id, version: Number(version) };
+}
+
+function frozenOf({ bundleJson }: { bundleJson: string }): { bundle: Bundle } {
+  return { bundle: decodeAs<Bundle>(bundleJson) };
+}
