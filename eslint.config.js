@@ -13,7 +13,7 @@ const walls = [
   { sourceTag: 'layer:pure', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
   {
     sourceTag: 'layer:offline',
-    onlyDependOnLibsWithTags: layers('pure'),
+    onlyDependOnLibsWithTags: layers('pure', 'offline'),
     // The `sql` node loads its driver when it first runs.
     bannedExternalImports: frameworks.filter((name) => name !== 'pg'),
   },

@@ -4,10 +4,12 @@ import { z } from 'zod';
 import type { ConnectionType } from './connection-type.js';
 import { http } from './types/http.js';
 import { imap } from './types/imap.js';
+import { mcp } from './types/mcp.js';
+import { model } from './types/model.js';
 import { postgres } from './types/postgres.js';
 import { smtp } from './types/smtp.js';
 
-const TYPES = { http, postgres, smtp, imap };
+const TYPES = { http, postgres, smtp, imap, model, mcp };
 
 export type ConnectionTypeName = keyof typeof TYPES;
 

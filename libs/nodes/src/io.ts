@@ -1,4 +1,5 @@
-import type { Io } from '@greenroom/engine';
+import type { Io, ModelIo } from '@greenroom/engine';
+import type { Models } from '@greenroom/models';
 import type { AllowedHosts } from './http/guard.js';
 import type { HttpClient } from './http/http-client.js';
 import { checkAnswer } from './people/check-answer.js';
@@ -10,25 +11,35 @@ export interface IoOptions {
   readonly allowHosts?: AllowedHosts;
   /** What one call of a `function` may use beyond its arguments. 64 by default. */
   readonly functionMemoryMb?: number;
+  /** Whether an MCP connection may start a program on this machine. Not by default. */
+  readonly allowStdio?: boolean;
 }
 
-export interface NodeIo extends Omit<Io, 'saveFile' | 'readFile'> {
+export interface NodeIo extends Omit<Io, 'saveFile' | 'readFile' | 'knowledge'>, ModelIo {
   /** Stops the calls in flight. An idle Io keeps no process alive, closed or not. */
   close(): Promise<void>;
 }
 
 /** Loads and starts nothing until a node needs it. */
-export function createIo({ allowHosts = [], functionMemoryMb = 64 }: IoOptions = {}): NodeIo {
+export function createIo({ allowHosts = [], functionMemoryMb = 64, allowStdio = false }: IoOptions = {}): NodeIo {
   const sandboxes = new SandboxPool(functionMemoryMb);
   let client: Promise<HttpClient> | undefined;
   let databases: Promise<Databases> | undefined;
+  let models: Promise<Models> | undefined;
+  const openClient = (): Promise<HttpClient> =>
+    (client ??= import('./http/http-client.js').then(({ HttpClient }) => new HttpClient(allowHosts)));
+  const openModels = (): Promise<Models> =>
+    (models ??= Promise.all([import('@greenroom/models'), openClient()]).then(
+      ([{ Models }, open]) => new Models({ allowStdio, fetchFor: (url) => open.fetchFor(url) }),
+    ));
   return {
     checkAnswer,
     runCode: (job, signal) => sandboxes.run(job, signal),
-    async http(request, signal) {
-      client ??= import('./http/http-client.js').then(({ HttpClient }) => new HttpClient(allowHosts));
-      return (await client).send(request, signal);
-    },
+    http: async (request, signal) => (await openClient()).send(request, signal),
+    generate: async (request, caller) => (await openModels()).generate(request, caller),
+    embed: async (request, caller) => (await openModels()).embed(request, caller),
+    listMcpTools: async (connection, caller) => (await openModels()).listMcpTools(connection, caller),
+    callMcpTool: async (connection, call, caller) => (await openModels()).callMcpTool(connection, call, caller),
     async query(statement, caller) {
       databases ??= import('./sql/databases.js').then(({ Databases }) => new Databases());
       return (await databases).query(statement, caller);

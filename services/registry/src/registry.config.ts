@@ -1,3 +1,4 @@
+import { allowStdioSetting } from '@greenroom/platform';
 import { z } from 'zod';
 
 const key = z.string().min(32, 'must have at least 32 characters');
@@ -7,6 +8,7 @@ export const registryConfig = z.object({
   GREENROOM_SECRET_KEY: key,
   /** At the start, whatever is encrypted under this key is encrypted again under the other. */
   GREENROOM_PREVIOUS_SECRET_KEY: key.optional(),
+  GREENROOM_ALLOW_MCP_STDIO: allowStdioSetting,
 });
 
 export type RegistryConfig = z.output<typeof registryConfig>;

@@ -9,7 +9,7 @@ import { testOffline } from './offline-test.js';
 
 /** Runs in this process, on the user's own machine, and so may reach any host. */
 export class OfflineBackend implements Backend {
-  private readonly io = createIo({ allowHosts: 'any' });
+  private readonly io = createIo({ allowHosts: 'any', allowStdio: true });
   private readonly uploads = new Map<string, StoredFile>();
 
   constructor(private readonly connectionsFile?: string) {}

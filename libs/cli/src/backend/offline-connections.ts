@@ -2,7 +2,16 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkConfig, configFor, connectionOf, connectionSchema } from '@greenroom/connections';
 import type { Connection, Fault, RunKind } from '@greenroom/engine';
-import { follow, isObject, own, parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
+import {
+  follow,
+  isObject,
+  objectOf,
+  own,
+  parseShape,
+  shapeIssues,
+  type Json,
+  type JsonObject,
+} from '@greenroom/workflow';
 import { Unusable } from '../exit.js';
 import { SourceFile } from '../files/source-file.js';
 
@@ -59,9 +68,9 @@ function withEnvironment(source: JsonObject): { config: JsonObject; unset: strin
     if (variable !== undefined && value === '') unset.add(variable);
     return value;
   };
-  const entries = Object.entries(source).map(([key, value]): [string, Json] => [
-    key,
-    typeof value === 'string' ? value.replace(REFERENCE, fill) : value,
-  ]);
-  return { config: Object.fromEntries(entries), unset: [...unset] };
+  const filled = (value: Json): Json => {
+    if (typeof value === 'string') return value.replace(REFERENCE, fill);
+    return isObject(value) ? objectOf(Object.entries(value).map(([key, part]) => [key, filled(part)])) : value;
+  };
+  return { config: filled(source) as JsonObject, unset: [...unset] };
 }

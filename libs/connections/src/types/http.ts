@@ -13,8 +13,11 @@ export function isHttpUrl(text: string): boolean {
 const endpoint = line
   .refine(isHttpUrl, { error: 'must be a URL that starts with http:// or https://', abort: true })
   .refine((url) => !new URL(url).username && !new URL(url).password, 'must hold no user name or password');
-const url = endpoint.refine((text) => !/[?#]/.test(text), 'must have no query; for a key there, use auth: query');
-const headerValue = z
+const hasNoQuery = (text: string): boolean => !/[?#]/.test(text);
+const url = endpoint.refine(hasNoQuery, 'must have no query; for a key there, use auth: query');
+export const baseUrl = endpoint.refine(hasNoQuery, 'must have no query');
+export const headerName = line.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'must be the name of a header');
+export const headerValue = z
   .string()
   .max(MAX_SECRET_LENGTH)
   .regex(/^[!-~]([ -~]*[!-~])?$/, 'must be printable ASCII, with no space at either end');
@@ -42,7 +45,7 @@ const schema = z.discriminatedUnion(
     z.strictObject({
       url,
       auth: z.literal('header'),
-      name: line.regex(/^[\w!#$%&'*+.^`|~-]+$/, 'must be the name of a header'),
+      name: headerName,
       value: headerValue,
     }),
     z.strictObject({ url, auth: z.literal('query'), name: line.min(1), value: line.min(1) }),

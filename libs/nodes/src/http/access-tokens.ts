@@ -1,10 +1,9 @@
-import type { HttpConfig } from '@greenroom/connections';
+import { isPermanentStatus, type HttpConfig } from '@greenroom/connections';
 import { messageOf, NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engine';
 import { encode, objectOf, urlencode } from '@greenroom/workflow';
 import { z } from 'zod';
 import { basic } from './credentials.js';
 import { formOf } from './request.js';
-import { isPermanent } from './response.js';
 
 type OAuthConfig = Extract<HttpConfig, { auth: 'oauth2' }>;
 type Send = (request: HttpRequest, signal: AbortSignal) => Promise<HttpResponse>;
@@ -81,6 +80,6 @@ export class AccessTokens {
     // No other part of the body is repeated, since it may hold a token that nothing knows to mask.
     const refusal = refusalSchema.safeParse(answer).data;
     const said = [`${new URL(url).origin} answered ${status}`, refusal?.error, refusal?.error_description];
-    throw new NodeError(said.filter(Boolean).join(': '), { permanent: isPermanent(status) });
+    throw new NodeError(said.filter(Boolean).join(': '), { permanent: isPermanentStatus(status) });
   }
 }

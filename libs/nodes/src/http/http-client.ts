@@ -2,8 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { unescape } from 'node:querystring';
 import type { HttpConfig } from '@greenroom/connections';
 import { NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engine';
+import type { Fetch } from '@greenroom/models';
 import { LIMITS } from '@greenroom/workflow';
-import { Agent, type Dispatcher } from 'undici';
+import { Agent, fetch, type Dispatcher, type RequestInit } from 'undici';
 import { abortable, firstCause } from '../connections/time-limit.js';
 import { configOf } from '../connections/use.js';
 import { AccessTokens } from './access-tokens.js';
@@ -45,6 +46,17 @@ export class HttpClient {
       request = redirected(request, response.statusCode, location);
     }
     throw new NodeError(`it redirects more than ${MAX_REDIRECTS} times`, { permanent: true });
+  }
+
+  /** For the SDK that talks to the connection at `url`, whose origin may be reached though it is not public. */
+  fetchFor(url: string): Fetch {
+    const { origin } = new URL(url);
+    return async (target, init) => {
+      const address = new URL(target as string | URL);
+      const dispatcher = address.origin === origin ? this.trusted : this.guarded;
+      const response = await fetch(address, { ...(init as RequestInit), dispatcher, redirect: 'manual' });
+      return response as Response;
+    };
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Probe } from '../connections/try-connection.js';
 import { HttpClient } from './http-client.js';
 
-export const probe: Probe = async (connection, { signal, hide }, path = '/') => {
+export const probe: Probe = async (connection, { signal, hide }, { path = '/' }) => {
   const client = new HttpClient([]);
   try {
     const { status } = await client.send({ method: 'GET', url: path, headers: {}, via: { connection, hide } }, signal);

@@ -1,23 +1,18 @@
+import { isPermanentStatus, retryDelayOf } from '@greenroom/connections';
 import { NodeError, type HttpResponse, type NodeCall } from '@greenroom/engine';
 import { decode, type Json } from '@greenroom/workflow';
 import { charsetOf } from '../files/decode-text.js';
 import { firstOf, isJsonType } from './headers.js';
 
-/** The client errors that may pass: Request Timeout, Too Early and Too Many Requests. */
-const PASSING = [408, 425, 429];
 const EXCERPT_LENGTH = 300;
-
-export function isPermanent(status: number): boolean {
-  return status < 500 && !PASSING.includes(status);
-}
 
 /** Throws for a status of 400 or more. `called` names the request in messages. */
 export function requireSuccess({ status, headers, body }: HttpResponse, called: string, { now, mask }: NodeCall): void {
   if (status < 400) return;
   const excerpt = excerptOf(new TextDecoder().decode(body), mask);
   throw new NodeError(`${called} answered ${status}${excerpt && `: ${excerpt}`}`, {
-    permanent: isPermanent(status),
-    afterMs: delayOf(firstOf(headers['retry-after']) ?? '', now),
+    permanent: isPermanentStatus(status),
+    afterMs: retryDelayOf(firstOf(headers['retry-after']) ?? '', now),
   });
 }
 
@@ -43,10 +38,4 @@ export function bodyOf(
 
 function excerptOf(text: string, mask: NodeCall['mask']): string {
   return mask(text).slice(0, EXCERPT_LENGTH).replace(/\s+/g, ' ').trim();
-}
-
-/** `Retry-After` is a number of seconds or a date. */
-function delayOf(retryAfter: string, now: number): number {
-  const delayMs = /^\s*\d+(\.\d+)?\s*$/.test(retryAfter) ? Number(retryAfter) * 1_000 : Date.parse(retryAfter) - now;
-  return delayMs > 0 ? delayMs : 0;
 }

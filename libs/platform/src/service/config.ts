@@ -37,6 +37,9 @@ export const allowHostsSetting = z
       .filter(Boolean),
   );
 
+/** Whether an MCP connection may start a program, which then has all the rights of the service. */
+export const allowStdioSetting = z.stringbool({ error: 'must be true or false' }).default(false);
+
 function urlSetting(...schemes: string[]): z.ZodString {
   const fits = (text: string): boolean => schemes.some((scheme) => text.startsWith(`${scheme}://`));
   return z.string().refine(fits, { error: `must be a URL that starts with ${schemes[0] ?? ''}://`, abort: true });

@@ -31,7 +31,7 @@ export class RunLoader implements OnApplicationShutdown {
     private readonly publisher: TracePublisher,
     @Inject(CONFIG) config: ExecutorConfig,
   ) {
-    this.io = createIo({ allowHosts: config.GREENROOM_ALLOW_HOSTS });
+    this.io = createIo({ allowHosts: config.GREENROOM_ALLOW_HOSTS, allowStdio: config.GREENROOM_ALLOW_MCP_STDIO });
     this.linkSigner = new ApprovalLinks(config);
   }
 

@@ -2,9 +2,11 @@ import { configFor, connectionOf } from '@greenroom/connections';
 import { registry } from '@greenroom/contracts';
 import type { Connection, Fault, RunKind } from '@greenroom/engine';
 import { tryConnection } from '@greenroom/nodes';
-import { Database, RpcController } from '@greenroom/platform';
+import { CONFIG, Database, RpcController } from '@greenroom/platform';
 import { encode } from '@greenroom/workflow';
+import { Inject } from '@nestjs/common';
 import { In } from 'typeorm';
+import type { RegistryConfig } from '../registry.config.js';
 import { ConnectionEntity, findConnection } from './connection.entity.js';
 import { Vault } from './vault.service.js';
 
@@ -13,6 +15,7 @@ export class ConnectionUseController {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    @Inject(CONFIG) private readonly config: RegistryConfig,
   ) {}
 
   async openConnections({ names, kind }: registry.OpenConnectionsRequest): Promise<registry.OpenConnectionsResponse> {
@@ -30,7 +33,8 @@ export class ConnectionUseController {
   }: registry.TryConnectionRequest): Promise<registry.TryConnectionResponse> {
     const stored = await findConnection(this.database.orm.manager, id);
     const connection = this.open(stored, development ? 'development' : 'production');
-    return 'fault' in connection ? { ok: false, message: connection.fault } : tryConnection(connection, path);
+    if ('fault' in connection) return { ok: false, message: connection.fault };
+    return tryConnection(connection, { path, allowStdio: this.config.GREENROOM_ALLOW_MCP_STDIO });
   }
 
   private open(stored: ConnectionEntity, kind: RunKind): Connection | Fault {

@@ -1,0 +1,78 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { McpConfig } from '@greenroom/connections';
+import { LIMITS, MIB } from '@greenroom/workflow';
+import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { markText, unmarkText } from '../wire/big-integers.js';
+
+const GRACE_MS = 1_000;
+const MAX_COMPLAINT_LENGTH = 10_000;
+
+/** The SDK's own stdio transport rounds large integers, and ends only the first process: `npx`, but not its server. */
+export class ProgramTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: Transport['onmessage'];
+  /** Why the program may have stopped: the first lines of its standard error. */
+  complaint = '';
+  private child: ChildProcessWithoutNullStreams | undefined;
+  private closing: Promise<void> | undefined;
+
+  constructor(private readonly config: Extract<McpConfig, { transport: 'stdio' }>) {}
+
+  async start(): Promise<void> {
+    const { command, args, env } = this.config;
+    const child = spawn(command, args, { env: { ...getDefaultEnvironment(), ...env }, detached: true });
+    this.child = child;
+    child.on('close', () => this.onclose?.());
+    // A program that has gone is reported by `close`.
+    child.stdin.on('error', () => undefined);
+    createInterface(child.stdout).on('line', (line) => this.receive(line));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      if (this.complaint.length < MAX_COMPLAINT_LENGTH) this.complaint += text;
+    });
+    let size = 0;
+    child.stdout.on('data', ({ length }: Buffer) => {
+      size += length;
+      if (size <= LIMITS.valueBytes) return;
+      this.complaint = `it wrote more than the limit of ${LIMITS.valueBytes / MIB} MiB`;
+      child.stdout.destroy();
+      void this.close();
+    });
+    await once(child, 'spawn');
+  }
+
+  send(message: JSONRPCMessage): Promise<void> {
+    this.child?.stdin.write(unmarkText(serializeMessage(message)));
+    return Promise.resolve();
+  }
+
+  close(): Promise<void> {
+    return (this.closing ??= this.stop());
+  }
+
+  private async stop(): Promise<void> {
+    const { child } = this;
+    if (child?.pid === undefined) return;
+    child.stdin.end();
+    if (child.exitCode === null && child.signalCode === null) {
+      await once(child, 'exit', { signal: AbortSignal.timeout(GRACE_MS) }).catch(() => undefined);
+    }
+    try {
+      process.kill(-child.pid, 'SIGKILL');
+    } catch {
+      // Its whole group has ended.
+    }
+  }
+
+  private receive(line: string): void {
+    try {
+      this.onmessage?.(deserializeMessage(markText(line)));
+    } catch {
+      // Many servers print a banner, which the SDK passes over too.
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import { isPermanentStatus, type McpConfig } from '@greenroom/connections';
+import { NodeError } from '@greenroom/engine';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import { rootFailure } from '../wire/failure.js';
+import type { Fetch } from '../wire/fetch.js';
+import { ProgramTransport } from './program-transport.js';
+
+/** The caller's signal is the time limit, and the SDK cannot be told to have none of its own. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const FAREWELL_MS = 1_000;
+
+export interface McpServer {
+  readonly config: McpConfig;
+  readonly allowStdio: boolean;
+  fetchAt(url: string): Fetch;
+}
+
+/** Each piece of work has a session of its own, so that no run sees another's, and nothing is left open. */
+export async function inSession<Result>(
+  server: McpServer,
+  signal: AbortSignal,
+  work: (client: Client, options: RequestOptions) => Promise<Result>,
+): Promise<Result> {
+  const transport = transportTo(server);
+  const client = new Client({ name: 'Greenroom', version: '1' });
+  // The SDK never takes its listeners off a signal, and would cancel requests that have long been answered.
+  const session = new AbortController();
+  const close = (): void => void client.close();
+  const abort = (): void => {
+    session.abort(signal.reason);
+    setTimeout(close, FAREWELL_MS).unref();
+  };
+  const options = { signal: session.signal, timeout: LONGEST_TIMER_MS };
+  signal.throwIfAborted();
+  signal.addEventListener('abort', abort);
+  try {
+    await client.connect(transport, options);
+    return await work(client, options);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw failureOf(error, transport instanceof ProgramTransport ? transport.complaint.trim() : '');
+  } finally {
+    signal.removeEventListener('abort', abort);
+    if (transport instanceof StreamableHTTPClientTransport) {
+      const deadline = setTimeout(close, FAREWELL_MS);
+      await transport.terminateSession().catch(() => undefined);
+      clearTimeout(deadline);
+    }
+    await transport.close();
+  }
+}
+
+function transportTo(server: McpServer): ProgramTransport | StreamableHTTPClientTransport {
+  const { config } = server;
+  if (config.transport === 'stdio') {
+    if (server.allowStdio) return new ProgramTransport(config);
+    const message =
+      'this server starts no programs for MCP connections; to allow it, set GREENROOM_ALLOW_MCP_STDIO=true';
+    throw new NodeError(message, { permanent: true });
+  }
+  const { url, token, header } = config;
+  const headers = token ? { [header ?? 'authorization']: header ? token : `Bearer ${token}` } : {};
+  return new StreamableHTTPClientTransport(new URL(url), { fetch: server.fetchAt(url), requestInit: { headers } });
+}
+
+function failureOf(error: unknown, complaint: string): NodeError {
+  if (error instanceof NodeError) return error;
+  if (error instanceof StreamableHTTPError && error.code !== undefined && error.code >= 400) {
+    const permanent = isPermanentStatus(error.code);
+    return new NodeError(`the MCP server answered ${error.code}: ${error.message}`, { permanent });
+  }
+  const { message, retry } = rootFailure(error);
+  return new NodeError(complaint ? `${message}: ${complaint}` : message, retry);
+}

@@ -1,0 +1,45 @@
+import { NodeError, type Caller, type ToolCall, type ToolOffer } from '@greenroom/engine';
+import { isObject, preview, type Json, type JsonObject } from '@greenroom/workflow';
+import { CallToolResultSchema, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { marked, unmarked } from '../wire/big-integers.js';
+import { inSession, type McpServer } from './session.js';
+
+const MAX_TOOLS = 1_000;
+
+// These use `request`, because the SDK's `listTools` compiles each of the server's schemas to JavaScript.
+
+export function listTools(server: McpServer, signal: AbortSignal): Promise<ToolOffer[]> {
+  return inSession(server, signal, async (client, options) => {
+    const offers: ToolOffer[] = [];
+    let cursor: string | undefined;
+    for (let pages = 0; pages < MAX_TOOLS; pages += 1) {
+      const page = await client.request({ method: 'tools/list', params: { cursor } }, ListToolsResultSchema, options);
+      for (const { name, description = '', inputSchema } of page.tools) {
+        offers.push({ name, description, parameters: unmarked(inputSchema) as JsonObject });
+      }
+      if (offers.length > MAX_TOOLS) break;
+      cursor = page.nextCursor;
+      if (!cursor) return offers;
+    }
+    throw new NodeError(`the MCP server's list goes on past the limit of ${MAX_TOOLS} tools`, { permanent: true });
+  });
+}
+
+/** Gives the tool's structured result; or else its text; or, if it has more than text, its list of contents. */
+export async function callTool(server: McpServer, call: Omit<ToolCall, 'id'>, caller: Caller): Promise<Json> {
+  const { name, arguments: given } = call;
+  if (!isObject(given)) {
+    throw new NodeError(`the arguments of ${name} must be an object, not ${preview(given)}`, { permanent: true });
+  }
+  const { content, structuredContent, isError } = await inSession(server, caller.signal, async (client, options) => {
+    const params = { name, arguments: marked(given) };
+    caller.setInDoubt(true);
+    const result = await client.request({ method: 'tools/call', params }, CallToolResultSchema, options);
+    caller.setInDoubt(false);
+    return result;
+  });
+  const texts = content.flatMap((part) => (part.type === 'text' ? part.text : []));
+  if (isError) throw new NodeError(texts.join('\n') || `${name} reported an error`, { permanent: true });
+  if (structuredContent) return unmarked(structuredContent);
+  return texts.length === content.length ? texts.join('\n') : unmarked(content);
+}

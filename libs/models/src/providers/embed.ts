@@ -1,0 +1,32 @@
+import { NodeError, type EmbeddingRequest, type Embeddings } from '@greenroom/engine';
+import { embedMany } from 'ai';
+import { usageOf } from './prices.js';
+import { PROVIDER_NAMES, providerAt, type Endpoint } from './provider.js';
+import { patiently } from './rate-limits.js';
+
+/** Google takes no more in one request, and this many vectors of 4,096 numbers fit in one reply. */
+const TEXTS_AT_ONCE = 100;
+
+export async function embed(endpoint: Endpoint, request: EmbeddingRequest, signal: AbortSignal): Promise<Embeddings> {
+  const { config } = endpoint;
+  const model = (await providerAt(endpoint)).embeddingModel(request.model);
+  const vectors: number[][] = [];
+  let tokens = 0;
+  for (let from = 0; from < request.texts.length; from += TEXTS_AT_ONCE) {
+    const values = request.texts.slice(from, from + TEXTS_AT_ONCE);
+    const { embeddings, usage } = await patiently(signal, () =>
+      embedMany({ model, values, maxRetries: 0, abortSignal: signal }),
+    );
+    if (embeddings.length !== values.length) {
+      throw new NodeError(`the provider gave ${embeddings.length} vectors for ${values.length} texts`);
+    }
+    vectors.push(...embeddings);
+    tokens += usage.tokens || NaN;
+  }
+  return {
+    vectors,
+    usage: usageOf(config, [request.model], { input: Number.isNaN(tokens) ? null : tokens, output: 0 }),
+    provider: PROVIDER_NAMES[config.provider],
+    model: request.model,
+  };
+}

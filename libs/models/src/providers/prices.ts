@@ -1,0 +1,41 @@
+import type { ModelConfig } from '@greenroom/connections';
+import type { Usage } from '@greenroom/engine';
+import { own } from '@greenroom/workflow';
+import { calcPrice, findProvider } from '@pydantic/genai-prices';
+
+export interface Tokens {
+  /** All of the prompt, what a cache held included. */
+  readonly input: number | null;
+  readonly output: number | null;
+  readonly cacheRead?: number;
+  readonly cacheWrite?: number;
+}
+
+/** `models` are the names to look a price up by, the likeliest first. */
+export function usageOf(config: ModelConfig, models: readonly string[], tokens: Tokens): Usage {
+  const cost = costOf(config, models, tokens);
+  return { inputTokens: tokens.input, outputTokens: tokens.output, cost: cost && Number(cost.toFixed(12)) };
+}
+
+function costOf({ provider, url, prices }: ModelConfig, models: readonly string[], tokens: Tokens): number | null {
+  const { input, output, cacheRead, cacheWrite } = tokens;
+  if (input === null || output === null) return null;
+  const [given] = models.flatMap((model) => own(prices, model) ?? []);
+  if (given) return (input * given.input + output * given.output) / 1_000_000;
+
+  // What a model costs at its maker's says nothing of what it costs on some other server.
+  const providerId = provider === 'openai-compatible' ? findProvider({ providerApiUrl: url })?.id : provider;
+  if (providerId === undefined) return null;
+  const usage = {
+    input_tokens: input,
+    output_tokens: output,
+    cache_read_tokens: cacheRead,
+    cache_write_tokens: cacheWrite,
+  };
+  try {
+    return models.flatMap((model) => calcPrice(usage, model, { providerId }) ?? [])[0]?.total_price ?? null;
+  } catch {
+    // The counts contradict each other, which is no reason to lose a reply that is paid for.
+    return null;
+  }
+}

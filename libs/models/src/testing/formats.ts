@@ -1,0 +1,123 @@
+import { argumentText, piecesOf, wordsOf, type Format, type Turn } from './script.js';
+
+function openAiUsage({ usage }: Turn): object | undefined {
+  if (!usage) return undefined;
+  return { prompt_tokens: usage.input, completion_tokens: usage.output, total_tokens: usage.input + usage.output };
+}
+
+function openAiFinish({ finish, calls }: Turn): string {
+  return finish ?? (calls.length > 0 ? 'tool_calls' : 'stop');
+}
+
+function toolCallDeltas({ calls, deltas }: Turn): object[] {
+  const byCall = calls.map(({ id, name, arguments: given }, position) => {
+    const index = deltas === 'no-index' ? undefined : deltas === 'index-0' ? 0 : position;
+    const pieces = piecesOf(given).map((piece) => ({ index, function: { arguments: piece } }));
+    return [{ index, id, type: 'function', function: { name, arguments: '' } }, ...pieces];
+  });
+  if (deltas !== 'interleaved') return byCall.flat();
+  const longest = Math.max(0, ...byCall.map(({ length }) => length));
+  return Array.from({ length: longest }, (_, at) => byCall.flatMap((call) => call[at] ?? [])).flat();
+}
+
+export const openAi: Format = {
+  whole(turn) {
+    const calls = turn.calls.map(({ id, name, arguments: given }) => ({
+      id,
+      type: 'function',
+      function: { name, arguments: argumentText(given) },
+    }));
+    const message = { role: 'assistant', content: turn.text || null, tool_calls: calls.length > 0 ? calls : undefined };
+    const choices = [{ index: 0, message, finish_reason: openAiFinish(turn) }];
+    const head = { id: 'chatcmpl-1', object: 'chat.completion', created: 1, model: turn.model };
+    return { ...head, choices, usage: openAiUsage(turn) };
+  },
+  events(turn) {
+    const head = { id: 'chatcmpl-1', object: 'chat.completion.chunk', created: 1, model: turn.model };
+    const chunk = (delta: object, finish: string | null = null): object => ({
+      ...head,
+      choices: [{ index: 0, delta, finish_reason: finish }],
+    });
+    return [
+      chunk({ role: 'assistant', content: '' }),
+      ...wordsOf(turn.text).map((content) => chunk({ content })),
+      ...toolCallDeltas(turn).map((delta) => chunk({ tool_calls: [delta] })),
+      chunk({}, openAiFinish(turn)),
+      ...(turn.usage ? [{ ...head, choices: [], usage: openAiUsage(turn) }] : []),
+      '[DONE]',
+    ];
+  },
+};
+
+/** Anthropic always has a `usage`; a gateway that has no counts gives zeros. */
+function anthropicMessage({ model, text, calls, usage, finish }: Turn): { stop_reason: string; content: object[] } {
+  const message = {
+    id: 'msg_1',
+    type: 'message',
+    role: 'assistant',
+    model,
+    content: [
+      ...(text ? [{ type: 'text', text }] : []),
+      ...calls.map(({ id, name, arguments: input }) => ({ type: 'tool_use', id, name, input })),
+    ],
+    stop_reason: finish ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
+    stop_sequence: null,
+    usage: { input_tokens: usage?.input ?? 0, output_tokens: usage?.output ?? 0 },
+  };
+  return message;
+}
+
+export const anthropic: Format = {
+  whole: anthropicMessage,
+  events(turn) {
+    const message = anthropicMessage(turn);
+    const words = wordsOf(turn.text).map((text) => ({ type: 'text_delta', text }));
+    const blocks = [
+      ...(turn.text ? [{ start: { type: 'text', text: '' }, deltas: words }] : []),
+      ...turn.calls.map(({ id, name, arguments: given }) => ({
+        start: { type: 'tool_use', id, name, input: {} },
+        deltas: piecesOf(given).map((piece) => ({ type: 'input_json_delta', partial_json: piece })),
+      })),
+    ];
+    return [
+      { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
+      { type: 'ping' },
+      ...blocks.flatMap(({ start, deltas }, index) => [
+        { type: 'content_block_start', index, content_block: start },
+        ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+        { type: 'content_block_stop', index },
+      ]),
+      {
+        type: 'message_delta',
+        delta: { stop_reason: message.stop_reason, stop_sequence: null },
+        usage: { output_tokens: turn.usage?.output ?? 0 },
+      },
+      { type: 'message_stop' },
+    ];
+  },
+};
+
+function googleEnd({ model, calls, usage, finish = 'STOP' }: Turn, text: string): object {
+  const parts = [
+    ...(text || calls.length === 0 ? [{ text }] : []),
+    ...calls.map(({ name, arguments: args, signature }) => ({
+      functionCall: { name, args },
+      thoughtSignature: signature,
+    })),
+  ];
+  return {
+    candidates: [{ content: { role: 'model', parts }, finishReason: finish, index: 0 }],
+    usageMetadata: usage ? { promptTokenCount: usage.input, candidatesTokenCount: usage.output } : undefined,
+    modelVersion: model,
+  };
+}
+
+export const google: Format = {
+  whole: (turn) => googleEnd(turn, turn.text),
+  events: (turn) => [
+    ...wordsOf(turn.text).map((text) => ({
+      candidates: [{ content: { role: 'model', parts: [{ text }] }, index: 0 }],
+    })),
+    googleEnd(turn, ''),
+  ],
+};

@@ -1,0 +1,3 @@
+export * from './mcp-server.js';
+export * from './provider-server.js';
+export type { Received, Scripted } from './script.js';

@@ -1,0 +1,74 @@
+import type { ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { decodeAs, encode, type JsonObject } from '@greenroom/workflow';
+import { embeddingsFor } from './embeddings.js';
+import { anthropic, google, openAi } from './formats.js';
+import { listen } from './loopback.js';
+import type { Received, Scripted, Turn } from './script.js';
+
+const NO_REPLY: Scripted = { status: 400, text: 'the script has no reply left' };
+
+export interface ScriptedProvider {
+  /** The `url` of a model connection, whichever its provider: the path of a request says which format it wants. */
+  readonly url: string;
+  readonly requests: Received[];
+  /** Queues replies, one for each request to come. An embedding request takes only one that has no text or calls. */
+  reply(...replies: Scripted[]): void;
+  close(): Promise<void>;
+}
+
+/** A model provider on loopback. `answer` gives the reply when none is queued, and may take its time. */
+export async function startProvider(
+  answer?: (request: Received) => Scripted | Promise<Scripted>,
+): Promise<ScriptedProvider> {
+  const requests: Received[] = [];
+  const queue: Scripted[] = [];
+  let calls = 0;
+
+  const { origin, close } = await listen(async (incoming, response) => {
+    const [path = ''] = (incoming.url ?? '').split('?');
+    const request = { path, headers: incoming.headers, body: decodeAs<JsonObject>((await text(incoming)) || '{}') };
+    requests.push(request);
+    const isEmbedding = /(\/embeddings|:(batchE|e)mbedContents?)$/.test(path);
+    const isChat = !isEmbedding && !path.endsWith('/models');
+    const [next] = queue;
+    const queued = isChat || next?.status || !(next?.text ?? next?.toolCalls) ? queue.shift() : undefined;
+    const scripted = queued ?? (isChat ? ((await answer?.(request)) ?? NO_REPLY) : {});
+    const send = (body: object): void => {
+      response.writeHead(scripted.status ?? 200, { 'content-type': 'application/json', ...scripted.headers });
+      response.end(encode(body));
+    };
+
+    const { status: code, text: said = '', toolCalls = [], usage = { input: 10, output: 5 } } = scripted;
+    if (code) return send({ type: 'error', error: { type: 'error', status: 'ERROR', code, message: said } });
+    if (!isChat) return send(isEmbedding ? embeddingsFor(request, scripted) : { data: [{ id: 'scripted' }] });
+    const turn: Turn = {
+      ...scripted,
+      model: /\/models\/(.*):/.exec(path)?.[1] ?? (request.body.model as string),
+      text: said,
+      calls: toolCalls.map((call) => ({ id: `call_${(calls += 1)}`, arguments: {}, ...call })),
+      usage,
+    };
+    const format = path.endsWith('/chat/completions') ? openAi : path.endsWith('/messages') ? anthropic : google;
+    if (request.body.stream || path.endsWith(':streamGenerateContent')) {
+      await stream(response, format.events(turn), scripted);
+    } else {
+      send(format.whole(turn));
+    }
+  });
+  return { url: `${origin}/v1`, requests, reply: (...replies) => void queue.push(...replies), close };
+}
+
+async function stream(response: ServerResponse, all: (object | string)[], { cut, delayMs }: Scripted): Promise<void> {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const event of cut ? all.slice(0, Math.floor(all.length / 2)) : all) {
+    const { type } = event as { type?: string };
+    const data = typeof event === 'string' ? event : encode(event);
+    await new Promise((sent) => response.write(`${type ? `event: ${type}\n` : ''}data: ${data}\n\n`, sent));
+    if (delayMs) await setTimeout(delayMs);
+    if (response.destroyed) return;
+  }
+  if (cut === 'reset') response.destroy();
+  else response.end();
+}

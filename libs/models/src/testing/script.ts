@@ -1,0 +1,55 @@
+import { encode, type Json, type JsonObject } from '@greenroom/workflow';
+
+/** What the scripted provider does about one request. */
+export interface Scripted {
+  readonly text?: string;
+  /** Arguments that are a string go out as they are, where the format has them as text. */
+  readonly toolCalls?: readonly { name: string; arguments?: Json; id?: string; signature?: string }[];
+  /** 10 and 5 by default. Null leaves it out. */
+  readonly usage?: { input: number; output: number } | null;
+  /** In the provider's own words. */
+  readonly finish?: string;
+  /** How an OpenAI stream tells its tool calls apart. */
+  readonly deltas?: 'split' | 'interleaved' | 'no-index' | 'index-0';
+  /** Stops a stream halfway: by ending the response, or by dropping the socket. */
+  readonly cut?: 'end' | 'reset';
+  /** Between the events of a stream. */
+  readonly delayMs?: number;
+  /** Refuses the request, with `text` as the message. */
+  readonly status?: number;
+  readonly headers?: Record<string, string>;
+  /** For an embedding request. By default, texts that share words get vectors that are alike. */
+  readonly vectors?: number[][];
+}
+
+export interface Received {
+  readonly path: string;
+  readonly headers: Record<string, string | string[] | undefined>;
+  readonly body: JsonObject;
+}
+
+/** A scripted reply with its defaults in place. */
+export interface Turn extends Pick<Scripted, 'finish' | 'deltas'> {
+  readonly model: string;
+  readonly text: string;
+  readonly calls: { id: string; name: string; arguments: Json; signature?: string }[];
+  readonly usage: { input: number; output: number } | null;
+}
+
+/** One provider's way to write a reply. */
+export interface Format {
+  whole(turn: Turn): object;
+  events(turn: Turn): (object | string)[];
+}
+
+export function wordsOf(text: string): string[] {
+  return text.match(/\s*\S+|\s+/g) ?? [];
+}
+
+export function argumentText(value: Json): string {
+  return typeof value === 'string' ? value : encode(value);
+}
+
+export function piecesOf(value: Json): string[] {
+  return argumentText(value).match(/.{1,7}/gsu) ?? [];
+}

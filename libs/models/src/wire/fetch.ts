@@ -1,0 +1,71 @@
+import { NodeError } from '@greenroom/engine';
+import { LIMITS, MIB } from '@greenroom/workflow';
+import { markText, unmarkText } from './big-integers.js';
+
+export type Fetch = typeof globalThis.fetch;
+
+const MAX_REDIRECTS = 3;
+/** A stream wraps each token in some 300 bytes of its own. */
+const STREAM_BYTES = 4 * LIMITS.valueBytes;
+
+/** A fetch for an SDK: it stays at one origin, bounds what comes back, and keeps the digits of large integers. */
+export function confined(fetch: Fetch): Fetch {
+  return async (target, init = {}) => {
+    const body = typeof init.body === 'string' ? unmarkText(init.body) : init.body;
+    let url = new URL(target instanceof Request ? target.url : target);
+    for (let redirects = 0; ; redirects += 1) {
+      const response = await fetch(url.href, { ...init, body, redirect: 'manual' });
+      const location = response.headers.get('location');
+      if (location === null || response.status < 300 || response.status >= 400) return edited(response, markText);
+      await response.body?.cancel();
+      const next = URL.parse(location, url.href);
+      // Any other redirect would take the key to another host, or turn the request into a GET.
+      if (next?.origin !== url.origin || response.status < 307 || redirects === MAX_REDIRECTS) {
+        throw new NodeError(`it redirects to ${location}; give the connection that URL`, { permanent: true });
+      }
+      url = next;
+    }
+  };
+}
+
+/** The response, with `edit` applied to its whole body, or to the data of each of its server-sent events. */
+export function edited(response: Response, edit: (json: string) => string): Response {
+  const { body, status, statusText } = response;
+  const headers = new Headers([...response.headers]);
+  const isStream = headers.get('content-type')?.startsWith('text/event-stream') ?? false;
+  const text = body
+    ?.pipeThrough(bounded(isStream ? STREAM_BYTES : LIMITS.valueBytes))
+    .pipeThrough(new TextDecoderStream())
+    .pipeThrough(isStream ? editEvents(edit) : editWhole(edit));
+  return new Response(text?.pipeThrough(new TextEncoderStream()), { status, statusText, headers });
+}
+
+function bounded(limit: number): TransformStream<Uint8Array, Uint8Array> {
+  let size = 0;
+  return new TransformStream({
+    transform(chunk, next) {
+      size += chunk.length;
+      if (size <= limit) return next.enqueue(chunk);
+      throw new NodeError(`the reply is larger than the limit of ${limit / MIB} MiB`, { permanent: true });
+    },
+  });
+}
+
+function editWhole(edit: (json: string) => string): TransformStream<string, string> {
+  let text = '';
+  return new TransformStream({ transform: (chunk) => void (text += chunk), flush: (next) => next.enqueue(edit(text)) });
+}
+
+function editEvents(edit: (json: string) => string): TransformStream<string, string> {
+  const editLines = (lines: string): string =>
+    lines.replace(/(?<=^|\n)data: ?([^\r\n]*)/g, (_line, data: string) => `data: ${edit(data)}`);
+  let unfinished = '';
+  return new TransformStream({
+    transform(chunk, next) {
+      const end = chunk.lastIndexOf('\n') + 1;
+      if (end > 0) next.enqueue(editLines(unfinished + chunk.slice(0, end)));
+      unfinished = end > 0 ? chunk.slice(end) : unfinished + chunk;
+    },
+    flush: (next) => next.enqueue(editLines(unfinished)),
+  });
+}
