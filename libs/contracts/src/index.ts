@@ -4,4 +4,5 @@ export * as registry from './generated/greenroom/registry/v1/registry.js';
 export * as scheduler from './generated/greenroom/scheduler/v1/scheduler.js';
 export * as tests from './generated/greenroom/tests/v1/tests.js';
 export * as traces from './generated/greenroom/traces/v1/traces.js';
+export * as worker from './generated/greenroom/worker/v1/worker.js';
 export * from './topics.js';

@@ -1,5 +1,5 @@
-import { createHmac, hkdfSync, timingSafeEqual } from 'node:crypto';
-import { decodeClaims, encodeClaims, type LinkClaims, type LinkSigner } from '@greenroom/engine';
+import { hkdfSync, timingSafeEqual } from 'node:crypto';
+import { decodeClaims, encodeClaims, signatureOf, type LinkClaims, type LinkSigner } from '@greenroom/engine';
 import { z } from 'zod';
 
 export const linkConfig = z.object({
@@ -23,7 +23,12 @@ export class ApprovalLinks implements LinkSigner {
   }
 
   sign(claims: string): string {
-    return createHmac('sha256', this.key).update(claims).digest('hex');
+    return signatureOf(claims, this.key);
+  }
+
+  /** For a dedicated worker. It signs only links to that run, and none that speaks for a person. */
+  keyFor(executionId: string): Uint8Array {
+    return new Uint8Array(hkdfSync('sha256', this.key, '', `run ${executionId}`, 32));
   }
 
   urlFor(claims: LinkClaims): string {
@@ -32,9 +37,12 @@ export class ApprovalLinks implements LinkSigner {
   }
 
   verify(token: string): LinkClaims | undefined {
-    const [, claims, signature] = /^([0-9a-f]+)_([0-9a-f]{64})$/.exec(token) ?? [];
-    return claims && signature && timingSafeEqual(Buffer.from(signature), Buffer.from(this.sign(claims)))
-      ? decodeClaims(claims)
+    const [, encoded, signature] = /^([0-9a-f]+)_([0-9a-f]{64})$/.exec(token) ?? [];
+    if (!encoded || !signature) return undefined;
+    const claims = decodeClaims(encoded);
+    const keys = claims.by === undefined ? [this.key, this.keyFor(claims.executionId)] : [this.key];
+    return keys.some((key) => timingSafeEqual(Buffer.from(signature), Buffer.from(signatureOf(encoded, key))))
+      ? claims
       : undefined;
   }
 }

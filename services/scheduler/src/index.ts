@@ -1,5 +1,6 @@
 import { scheduler as contract } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
+import { Awaiting1798700000010 } from './journal/awaiting.migration.js';
 import { schedulerConfig } from './scheduler.config.js';
 import { SchedulerModule } from './scheduler.module.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
@@ -9,6 +10,6 @@ export const scheduler: ServiceDefinition = {
   name: 'scheduler',
   module: SchedulerModule,
   config: schedulerConfig,
-  storage: { schema: 'scheduler', migrations: [Initial1798700000000, Triggers1798700000001] },
+  storage: { schema: 'scheduler', migrations: [Initial1798700000000, Triggers1798700000001, Awaiting1798700000010] },
   rpc: contract.SchedulerServiceService,
 };

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { isObject } from '@greenroom/workflow';
 import { outerFrame, type Frame, type Task } from '../machine/state.js';
 import type { Secrets } from './secrets.js';
@@ -25,6 +26,10 @@ export function decodeClaims(claims: string): LinkClaims {
   const executionId = claims.slice(0, 32).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   const [task = '', attempt, ...by] = Buffer.from(claims.slice(32), 'hex').toString().split(' ');
   return { executionId, task, attempt: Number(attempt), ...(by.length > 0 && { by: by.join(' ') }) };
+}
+
+export function signatureOf(claims: string, key: Uint8Array): string {
+  return createHmac('sha256', key).update(claims).digest('hex');
 }
 
 const UNSIGNED = '_unsigned';

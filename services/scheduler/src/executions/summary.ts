@@ -7,12 +7,12 @@ export const EXECUTIONS = 'scheduler.executions e left join scheduler.active a o
 
 export const STATUS = `coalesce(e.status, case
   when a.state = 'paused' then 'paused'
-  when a.started_at is null and a.state <> 'leased' then 'pending'
+  when a.started_at is null then 'pending'
   else 'running' end)`;
 
 export const SUMMARY_COLUMNS = `e.id, e.kind, ${STATUS} as status, e.error_json, e.workflow_id, e.workflow_name_json, e.version,
   e.trigger, e.trigger_type, e.started_by, e.submission_retries, e.recoveries, e.created_at,
-  coalesce(e.started_at, a.started_at) as started_at, e.ended_at, e.node_count, a.done, a.state, a.undelivered,
+  coalesce(e.started_at, a.started_at) as started_at, e.ended_at, e.node_count, a.done, a.state, a.undelivered, a.awaiting,
   e.input_tokens::float8, e.output_tokens::float8, e.cost::float8,
   (select concurrency from scheduler.lanes where lane = a.lane and a.state = 'queued') as concurrency`;
 
@@ -36,6 +36,7 @@ export interface SummaryRow {
   done: number | null;
   state: ActiveState | null;
   undelivered: boolean | null;
+  awaiting: string | null;
   concurrency: string | null;
   input_tokens: number;
   output_tokens: number;
@@ -55,7 +56,7 @@ export function summaryOf(row: SummaryRow): ExecutionSummary {
     trigger: row.trigger,
     triggerType: row.trigger_type,
     startedBy: row.started_by,
-    pendingReason: row.status === 'pending' ? pendingReason(row) : null,
+    pendingReason: pendingReason(row),
     submissionRetries: row.submission_retries,
     recoveries: row.recoveries,
     createdAt: row.created_at.toISOString(),
@@ -68,7 +69,10 @@ export function summaryOf(row: SummaryRow): ExecutionSummary {
   };
 }
 
-function pendingReason({ concurrency, undelivered }: SummaryRow): string {
+function pendingReason({ status, state, awaiting, concurrency, undelivered }: SummaryRow): string | null {
+  if (state === 'leased' && awaiting !== null) return `waiting for a worker: ${awaiting}`;
+  if (status !== 'pending') return null;
+  if (state === 'leased') return 'starting';
   if (concurrency !== null) return `waiting for an earlier run to finish: settings.concurrency is ${concurrency}`;
   return undelivered ? 'submitting it to the executors failed, and is being retried' : 'waiting for an executor';
 }

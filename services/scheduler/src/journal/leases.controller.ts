@@ -29,7 +29,8 @@ export class LeasesController {
   async claim({ executionIds }: scheduler.ClaimRequest): Promise<scheduler.ClaimResponse> {
     const rows = await this.database.query<LeaseRow>(
       `with claimed as (
-         update scheduler.active set state = 'leased', since = now(), epoch = nextval('scheduler.epochs'), undelivered = false
+         update scheduler.active set state = 'leased', since = now(), epoch = nextval('scheduler.epochs'), undelivered = false,
+           awaiting = null
          where execution_id = any(array(
            select execution_id from scheduler.active where execution_id = any($1::uuid[]) and state = 'ready'
            order by execution_id for update
@@ -56,6 +57,15 @@ export class LeasesController {
       inbox: mail.get(row.execution_id) ?? [],
     }));
     return { leases, leaseMs: this.config.GREENROOM_LEASE_MS };
+  }
+
+  async reportWorker(report: scheduler.ReportWorkerRequest): Promise<scheduler.ReportWorkerResponse> {
+    await this.database.query(
+      `with held as (update scheduler.active set awaiting = $3 where execution_id = $1 and epoch = $2 returning execution_id)
+       update scheduler.executions set recoveries = recoveries + 1 where $4 and id = (select execution_id from held)`,
+      [report.executionId, report.epoch, report.awaiting ?? null, report.lost],
+    );
+    return {};
   }
 
   async renew({ leases }: scheduler.RenewRequest): Promise<scheduler.RenewResponse> {

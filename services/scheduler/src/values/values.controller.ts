@@ -34,7 +34,8 @@ export class ValuesController {
   async saveFile({ id, executionId, hash, infoJson }: scheduler.SaveFileRequest): Promise<scheduler.SaveFileResponse> {
     await this.database.query(
       `insert into scheduler.files values ($1, $2, $3, $4)
-       on conflict (id) do update set hash = excluded.hash, info_json = excluded.info_json`,
+       on conflict (id) do update set hash = excluded.hash, info_json = excluded.info_json
+       where files.execution_id = excluded.execution_id`,
       [id, executionId, hash, infoJson],
     );
     return {};

@@ -325,6 +325,20 @@ export interface RenewResponse {
   standings: Standing[];
 }
 
+export interface ReportWorkerRequest {
+  executionId: string;
+  epoch: number;
+  /** What the run waits for. Absent once it has a worker. */
+  awaiting?:
+    | string
+    | undefined;
+  /** It had one, which is gone. */
+  lost: boolean;
+}
+
+export interface ReportWorkerResponse {
+}
+
 export interface ReadJournalRequest {
   executionId: string;
   fromCommit: number;
@@ -3158,6 +3172,120 @@ export const RenewResponse: MessageFns<RenewResponse> = {
   },
 };
 
+function createBaseReportWorkerRequest(): ReportWorkerRequest {
+  return { executionId: "", epoch: 0, awaiting: undefined, lost: false };
+}
+
+export const ReportWorkerRequest: MessageFns<ReportWorkerRequest> = {
+  encode(message: ReportWorkerRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.executionId !== "") {
+      writer.uint32(10).string(message.executionId);
+    }
+    if (message.epoch !== 0) {
+      writer.uint32(17).double(message.epoch);
+    }
+    if (message.awaiting !== undefined) {
+      writer.uint32(26).string(message.awaiting);
+    }
+    if (message.lost !== false) {
+      writer.uint32(32).bool(message.lost);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ReportWorkerRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReportWorkerRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 17) {
+              break;
+            }
+
+            message.epoch = reader.double();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.awaiting = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.lost = reader.bool();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseReportWorkerResponse(): ReportWorkerResponse {
+  return {};
+}
+
+export const ReportWorkerResponse: MessageFns<ReportWorkerResponse> = {
+  encode(_: ReportWorkerResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ReportWorkerResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReportWorkerResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseReadJournalRequest(): ReadJournalRequest {
   return { executionId: "", fromCommit: 0 };
 }
@@ -4341,6 +4469,17 @@ export const SchedulerServiceService = {
     responseSerialize: (value: RenewResponse): Buffer => Buffer.from(RenewResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): RenewResponse => RenewResponse.decode(value),
   },
+  /** What the holder of a lease says of the run's dedicated worker. Ignored once the lease has moved. */
+  reportWorker: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ReportWorker" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ReportWorkerRequest): Buffer => Buffer.from(ReportWorkerRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ReportWorkerRequest => ReportWorkerRequest.decode(value),
+    responseSerialize: (value: ReportWorkerResponse): Buffer =>
+      Buffer.from(ReportWorkerResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ReportWorkerResponse => ReportWorkerResponse.decode(value),
+  },
   readJournal: {
     path: "/greenroom.scheduler.v1.SchedulerService/ReadJournal" as const,
     requestStream: false as const,
@@ -4419,6 +4558,8 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   /** Safe to send again. One refused commit does not affect the others. */
   append: handleUnaryCall<AppendRequest, AppendResponse>;
   renew: handleUnaryCall<RenewRequest, RenewResponse>;
+  /** What the holder of a lease says of the run's dedicated worker. Ignored once the lease has moved. */
+  reportWorker: handleUnaryCall<ReportWorkerRequest, ReportWorkerResponse>;
   readJournal: handleUnaryCall<ReadJournalRequest, ReadJournalResponse>;
   getProgram: handleUnaryCall<GetProgramRequest, GetProgramResponse>;
   writeChunk: handleUnaryCall<WriteChunkRequest, WriteChunkResponse>;
