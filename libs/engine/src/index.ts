@@ -1,4 +1,5 @@
 export type * from './machine/entry.js';
+export type { ErrandResult } from './machine/errands.js';
 export * from './machine/machine.js';
 export * from './machine/program.js';
 export { detailOf, resultOf } from './machine/report.js';
@@ -7,6 +8,7 @@ export * from './machine/triggers.js';
 export * from './partial/plan.js';
 export type { Focus } from './partial/slice.js';
 export * from './records/execution.js';
+export * from './records/node-state.js';
 export * from './records/script.js';
 export * from './records/trace.js';
 export * from './records/usage.js';
@@ -15,7 +17,10 @@ export { decodeClaims, encodeClaims, signatureOf, type LinkClaims, type LinkSign
 export { reachableSteps, type Connection, type Fault, type OpenConnections } from './runner/manifest.js';
 export * from './runner/node-definition.js';
 export type * from './runner/model-ports.js';
+export type { Operating, Operation } from './runner/operations.js';
 export type * from './runner/ports.js';
 export * from './runner/run-in-memory.js';
 export * from './runner/runner.js';
 export * from './runner/secrets.js';
+export type { Store } from './runner/stores.js';
+export { DECISION_SCHEMA, requireApproval } from './runner/tool-approval.js';

@@ -8,6 +8,7 @@ export * from './expressions/inputs.js';
 export * from './expressions/path.js';
 export * from './expressions/regex.js';
 export * from './expressions/scope.js';
+export * from './graph/attachments.js';
 export * from './graph/graph.js';
 export * from './graph/loops.js';
 export * from './limits.js';

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
-import type { LogLevel, WrittenFile } from '../records/trace.js';
+import type { StateUse } from '../records/node-state.js';
+import type { LogLevel, OperationReport, OperationType, WrittenFile } from '../records/trace.js';
 
 // The journal is stored, and replayed by later releases: add to these shapes, but never change what one means.
 
@@ -19,6 +20,31 @@ export interface TraceCaller {
   readonly spanId: string;
 }
 
+/** A task's call on a node that is attached to it. */
+export interface Errand {
+  /** Unique to its sender, and the same each time that the sender is executed. */
+  readonly key: string;
+  readonly node: string;
+  /** An agent asks for a briefing before its first step, calls tools, and debriefs after its last. */
+  readonly purpose: 'briefing' | 'call' | 'debriefing';
+  /** Of a call: the name that the model used. */
+  readonly tool?: string;
+  /** The node's `data`. */
+  readonly input: Json;
+}
+
+export interface OperationSpan {
+  readonly type: OperationType;
+  readonly name: string;
+  readonly inputs: JsonObject;
+}
+
+/** How a distributed loop's items are dealt out: `size` in a share, and at most `workers` shares at once. */
+export interface Spread {
+  readonly workers: number;
+  readonly size: number;
+}
+
 /** What the trace says about an attempt. The machine does not read it. */
 export interface Evidence {
   inputs?: JsonObject;
@@ -27,6 +53,8 @@ export interface Evidence {
   logs?: { level: LogLevel; message: string }[];
   files?: WrittenFile[];
   mocked?: true;
+  /** The mock is that of `NODE/PART`. */
+  part?: string;
   /** Of a mocked attempt: all of its config, rendered. */
   request?: JsonObject;
   pinned?: true;
@@ -37,6 +65,8 @@ export interface Evidence {
   /** The answer came from the test case. */
   scripted?: true;
   answeredBy?: string;
+  /** Its changes are stored in the transaction that stores the entry. */
+  state?: StateUse;
 }
 
 interface TaskEvent extends Evidence {
@@ -73,10 +103,44 @@ export type RunEvent =
   /** A slow mock has taken a call, which counts even if the run ends before the reply. */
   | (TaskEvent & { readonly type: 'mock-started' })
   | (TaskEvent & { readonly type: 'node-completed'; readonly output?: Json; readonly port?: string })
-  | (TaskEvent & { readonly type: 'node-failed'; readonly message: string; readonly retryAt?: number })
+  /** `fatal` fails the task that sent it on an errand, too. */
+  | (TaskEvent & {
+      readonly type: 'node-failed';
+      readonly message: string;
+      readonly retryAt?: number;
+      readonly fatal?: true;
+    })
+  /** A person has approved a call of a tool, which now runs. */
+  | (TaskEvent & { readonly type: 'node-approved' })
+  | (Handover & {
+      readonly type: 'operation-started';
+      readonly operation: string;
+      readonly span?: OperationSpan;
+      readonly outside?: true;
+      readonly billed?: true;
+      readonly effect?: true;
+    })
+  | (TaskEvent & {
+      readonly type: 'operation-ended';
+      readonly operation: string;
+      readonly output?: Json;
+      readonly error?: string;
+      readonly report?: OperationReport;
+    })
+  | (Handover & { readonly type: 'errands-opened'; readonly errands: readonly Errand[] })
   | (TaskEvent & { readonly type: 'node-retried' })
   | (Handover & { readonly type: 'node-waiting'; readonly until?: number; readonly question?: Question })
-  | (Handover & { readonly type: 'loop-opened'; readonly items: Json[]; readonly concurrency: number })
+  | (Handover & {
+      readonly type: 'loop-opened';
+      readonly items: Json[];
+      /** With `spread`, of each share. */
+      readonly concurrency: number;
+      /** Of a distributed loop. Without `spread`, this worker runs the items itself. */
+      readonly worker?: string;
+      readonly spread?: Spread;
+    })
+  /** A worker has begun a share, or has taken it over. */
+  | (TaskEvent & { readonly type: 'share-taken'; readonly share: string; readonly worker: string })
   | (Handover & { readonly type: 'loop-checked'; readonly proceed: boolean })
   | (Handover & { readonly type: 'child-opened'; readonly input: Json });
 

@@ -1,10 +1,14 @@
 import { objectOf, type Json, type JsonObject } from '@greenroom/workflow';
-import { outerFrame, taskAt, workflowFrame, type Frame, type LoopState, type Task, type Transition } from './state.js';
+import type { EventOf } from './entry.js';
+import { deal, retire, spreadOver } from './shares.js';
+import { outerFrame, taskAt, workflowFrame } from './state.js';
+import type { Frame, LoopState, Share, Task, Transition } from './state.js';
 import { abort, complete, createFrame, execute, innerPrefix, propagate, suspend } from './tasks.js';
 import { collectTroubles, noTroubles } from './troubles.js';
 
-export function openLoop(transition: Transition, task: Task, items: readonly Json[], concurrency: number): void {
-  task.loop = createLoop(task, items, concurrency);
+export function openLoop(transition: Transition, task: Task, event: EventOf<'loop-opened'>): void {
+  const { items, concurrency, worker, spread } = event;
+  task.loop = { ...createLoop(task, items, concurrency), worker, spread: spread && spreadOver(items, spread) };
   suspend(transition, task, 'enclosing');
   advance(transition, task, task.loop);
 }
@@ -14,29 +18,39 @@ export function checkLoop(transition: Transition, task: Task, proceed: boolean):
   task.loop ??= createLoop(task, undefined, 1);
   if (!proceed) return complete(transition, task, undefined);
   suspend(transition, task, 'enclosing');
-  openIteration(transition, task, task.loop, null);
+  openIteration(transition, task, task.loop, task.loop.opened);
 }
 
 export function closeIteration(transition: Transition, loop: LoopState, frame: Frame, index: number): void {
   loop.active.delete(frame);
+  if (loop.worker !== undefined) transition.commands.push({ type: 'leave', frame });
   if (frame.failure) {
     loop.failed.set(index, frame);
     if (frame.program.workflow.settings?.failedItemPolicy === 'stop') stopRun(transition, frame);
   } else {
-    loop.results[index] = bodyOutputs(frame);
+    loop.results[index - loop.first] = bodyOutputs(frame);
     collectTroubles(frame, loop.troubles);
   }
 }
 
 /** Fills the loop's free places with new iterations, or ends it. */
 export function advance(transition: Transition, task: Task, loop: LoopState): void {
-  const { items, active } = loop;
-  while (items && active.size < loop.concurrency && loop.opened < items.length) {
-    openIteration(transition, task, loop, items[loop.opened] ?? null);
+  const { items, active, spread } = loop;
+  while (items && !spread && active.size < loop.concurrency && loop.opened < items.length) {
+    openIteration(transition, task, loop, loop.opened);
   }
-  if (active.size > 0) return;
+  deal(transition, task, loop);
+  if (active.size > 0 || spread?.shares.size) return;
   if (items) complete(transition, task, undefined);
   else execute(transition, task);
+}
+
+/** Fills a share's free places with new iterations, or ends it. */
+export function advanceShare(transition: Transition, loop: LoopState, share: Share): void {
+  for (; share.active < loop.concurrency && share.next < share.end; share.active += 1) {
+    openIteration(transition, share.task, loop, share.next++, share);
+  }
+  if (share.active === 0) retire(transition, loop, share);
 }
 
 export function bodyOutputs({ tasks }: Frame): JsonObject {
@@ -58,10 +72,11 @@ export function summaryOf({ loop, frame }: Task): JsonObject {
   return { results, total: loop?.items?.length ?? loop?.opened ?? 0, failed: loop?.failed.size ?? 0 };
 }
 
-function createLoop(task: Task, items: readonly Json[] | undefined, concurrency: number): LoopState {
+export function createLoop(task: Task, items: readonly Json[] | undefined, concurrency: number): LoopState {
   const prefix = innerPrefix(task);
   return {
     items,
+    first: 0,
     concurrency,
     prefix,
     opened: 0,
@@ -73,20 +88,21 @@ function createLoop(task: Task, items: readonly Json[] | undefined, concurrency:
   };
 }
 
-function openIteration(transition: Transition, owner: Task, loop: LoopState, item: Json): void {
+function openIteration(transition: Transition, owner: Task, loop: LoopState, index: number, share?: Share): void {
   const region = owner.step.body;
   if (!region) throw new Error(`${owner.key} is not a loop`);
-  const iteration = { item, index: loop.opened };
+  const iteration = { item: loop.items?.[index - loop.first] ?? null, index };
   const frame = createFrame({
     program: owner.frame.program,
     region,
-    prefix: `${loop.prefix}[${loop.opened}]/`,
+    prefix: `${loop.prefix}[${index}]/`,
     owner,
     iteration,
+    share,
   });
-  loop.opened += 1;
   loop.active.add(frame);
-  loop.last = frame;
+  if (index >= loop.opened) Object.assign(loop, { opened: index + 1, last: frame });
+  if (loop.worker !== undefined) transition.commands.push({ type: 'enter', frame });
 
   const source = taskAt(frame, 0);
   source.status = 'completed';

@@ -1,8 +1,12 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
-import type { RunEvent, StopReason } from './entry.js';
-import { advance, checkLoop, closeIteration, openLoop } from './loops.js';
+import { NO_USAGE } from '../records/usage.js';
+import type { EventOf, RunEvent, StopReason } from './entry.js';
+import { closeErrand, openErrands } from './errands.js';
+import { advance, advanceShare, checkLoop, closeIteration, openLoop } from './loops.js';
+import { endOperation, startOperation } from './operations.js';
 import type { Program } from './program.js';
 import { redoIterations, reopen } from './resume.js';
+import { isElsewhere } from './shares.js';
 import { taskAt, type Command, type Frame, type RunState, type Task, type Transition } from './state.js';
 import {
   abort,
@@ -23,6 +27,8 @@ export function createRun(program: Program, identity: RunState['identity'], give
     given,
     root: createFrame({ program, region: program.root, prefix: '' }),
     live: new Map(),
+    shares: new Map(),
+    usage: NO_USAGE,
     ended: false,
   };
 }
@@ -48,7 +54,7 @@ export function outstanding({ live, ended }: RunState): Command[] {
 
 /** The tasks whose effect may have happened, but has no recorded end. */
 export function effectsInFlight({ live }: RunState): Task[] {
-  return [...live.values()].filter(({ status, effectStarted }) => status === 'running' && effectStarted);
+  return [...live.values()].filter((task) => task.status === 'running' && task.effectStarted && !isElsewhere(task));
 }
 
 function applyToRun(transition: Transition, event: Exclude<RunEvent, { task: string }>): void {
@@ -96,10 +102,23 @@ function applyToTask(transition: Transition, event: Extract<RunEvent, { task: st
       return complete(transition, task, event.output, event.port);
     case 'node-failed':
       haltInner(transition, task);
+      task.fatal = event.fatal;
       if (event.retryAt === undefined) return fail(transition, task, event.message);
       task.deadline = undefined;
       task.wait = { for: 'retry', until: event.retryAt };
       return suspend(transition, task, 'waiting');
+    case 'node-approved':
+      task.approved = true;
+      task.wait = undefined;
+      return execute(transition, task);
+    case 'operation-started':
+      return startOperation(transition.run, task, event);
+    case 'operation-ended':
+      return endOperation(transition.run, task, event);
+    case 'errands-opened':
+      return openErrands(transition, task, event.errands);
+    case 'share-taken':
+      return takeShare(transition, task, event);
     case 'node-retried':
       return beginAttempt(transition, task);
     case 'node-waiting':
@@ -108,12 +127,20 @@ function applyToTask(transition: Transition, event: Extract<RunEvent, { task: st
         : { for: 'time', until: event.until ?? 0 };
       return suspend(transition, task, 'waiting');
     case 'loop-opened':
-      return openLoop(transition, task, event.items, event.concurrency);
+      return openLoop(transition, task, event);
     case 'loop-checked':
       return checkLoop(transition, task, event.proceed);
     case 'child-opened':
       return openChild(transition, task, event.input);
   }
+}
+
+function takeShare(transition: Transition, { loop }: Task, event: EventOf<'share-taken'>): void {
+  const share = transition.run.shares.get(event.share);
+  if (!loop || !share) throw new Error(`the share "${event.share}" is not dealt`);
+  share.worker = event.worker;
+  for (const frame of loop.active) if (frame.share === share) transition.commands.push({ type: 'enter', frame });
+  advanceShare(transition, loop, share);
 }
 
 /** A child starts from its `manual` trigger, or else from its first. */
@@ -133,15 +160,21 @@ function openChild(transition: Transition, owner: Task, input: Json): void {
 }
 
 function close(transition: Transition, frame: Frame): void {
-  const { owner, iteration } = frame;
+  const { owner, iteration, share } = frame;
   if (!owner) {
     transition.run.ended = true;
     transition.commands.push({ type: 'end' });
   } else if (iteration && owner.loop) {
     closeIteration(transition, owner.loop, frame, iteration.index);
     if (owner.status !== 'enclosing') return;
+    if (share) {
+      share.active -= 1;
+      advanceShare(transition, owner.loop, share);
+    }
     redoIterations(transition, owner.loop);
     advance(transition, owner, owner.loop);
+  } else if (frame.errand) {
+    closeErrand(transition, owner, frame);
   } else {
     // The sub-workflow node is executed once more, to end as its child did.
     execute(transition, owner);

@@ -4,6 +4,7 @@ import {
   innermostLoops,
   loopBetween,
   own,
+  partEdges,
   workflowSchema,
   type Bundle,
   type BundledWorkflow,
@@ -11,6 +12,7 @@ import {
   type Json,
   type Loop,
   type NodeRole,
+  type NodeType,
   type Workflow,
   type WorkflowNode,
 } from '@greenroom/workflow';
@@ -45,6 +47,9 @@ export interface Step {
   readonly body?: Region;
   /** Lazy, because a workflow may call itself. */
   readonly child?: () => Program;
+  /** The nodes that it can call, which are in no region. */
+  readonly attached: readonly { readonly connector: string; readonly step: Step }[];
+  readonly gathersAs: NodeType['gathersAs'];
 }
 
 /** An edge between two slots of a region. */
@@ -77,35 +82,77 @@ export function compile(bundle: Bundle, catalog: Catalog): Program {
   return programOf(bundle[0].document, bundle[0]);
 }
 
-/** Every step of a region and of the loops in it, in order, each once. */
+/** Every step of a region, of the loops in it and of what is attached, in order, each once. */
 export function stepsIn(region: Region, isBody = false): Step[] {
-  return region.steps.slice(isBody ? 1 : 0).flatMap((step) => [step, ...(step.body ? stepsIn(step.body, true) : [])]);
+  const steps = region.steps
+    .slice(isBody ? 1 : 0)
+    .flatMap((step) => [step, ...(step.body ? stepsIn(step.body, true) : attachedTo(step))]);
+  return [...new Set(steps)];
+}
+
+/** Every step of a region, and of each workflow that it calls. */
+export function reachableFrom(region: Region): Step[] {
+  const regions = new Set([region]);
+  for (const each of regions) for (const { child } of stepsIn(each)) if (child) regions.add(child().root);
+  return [...regions].flatMap((each) => stepsIn(each));
+}
+
+/** All that a step can call, however indirectly. */
+export function attachedTo(step: Step): Step[] {
+  const found = new Set([step]);
+  for (const { attached } of found) for (const each of attached) found.add(each.step);
+  return [...found].slice(1);
 }
 
 function layOut(written: Workflow, catalog: Catalog, childOf: (node: WorkflowNode) => Program): Program {
-  const workflow = { ...written, nodes: written.nodes.filter((node) => roleOf(node, catalog) !== 'test') };
+  const workflow = { ...written, nodes: written.nodes.filter((node) => typeOf(node, catalog).role !== 'test') };
+  const { flow, attachments } = partEdges(workflow.edges);
+  const attachedIds = new Set(attachments.map(({ from }) => from));
+  const nodes = new Map(workflow.nodes.map((node) => [node.id, node]));
   const graph = new Graph(
-    workflow.nodes.map(({ id }) => id),
-    workflow.edges,
+    [...nodes.keys()].filter((id) => !attachedIds.has(id)),
+    flow,
   );
+  const hosts = new Graph([...new Set(attachments.map(({ to }) => to))], attachments);
   const ranks = new Map(graph.order.map((id, rank) => [id, rank]));
-  const members = workflow.nodes
-    .map((node) => ({ id: node.id, node, role: roleOf(node, catalog), rank: ranks.get(node.id) ?? 0 }))
-    .sort((a, b) => a.rank - b.rank);
+  const attachedSteps = new Map<string, Step>();
+  const members = graph.order.map((id) => memberOf(id));
   const loops = members
     .filter(({ role }) => role === 'loop-end')
     .map(({ id, node }) => loopBetween(graph, node.config?.start as string, id));
   const loopFrom = new Map(loops.map((loop) => [loop.start, loop]));
   const innermost = innermostLoops(loops);
 
+  function memberOf(id: string): Omit<Step, 'body'> {
+    const node = nodes.get(id) as WorkflowNode;
+    const { role, gathersAs } = typeOf(node, catalog);
+    const connectors = new Map(hosts.edgesTo(id).map(({ from, connector = '' }) => [from, connector]));
+    return {
+      id,
+      node,
+      role,
+      gathersAs,
+      rank: ranks.get(id) ?? 0,
+      incoming: [],
+      outgoing: [],
+      hasErrorEdge: graph.edgesFrom(id).some(({ port }) => port === ERROR_PORT),
+      child: role === 'sub-workflow' ? (): Program => childOf(node) : undefined,
+      attached: [...connectors].map(([from, connector]) => ({ connector, step: attachedStep(from) })),
+    };
+  }
+
+  function attachedStep(id: string): Step {
+    const step = attachedSteps.get(id) ?? memberOf(id);
+    attachedSteps.set(id, step);
+    return step;
+  }
+
   function regionOf(within: Loop | undefined): Region {
     const steps = members
       .filter(({ id }) => id === within?.start || innermost.get(id) === within)
       .map((member): Step => {
         const loop = member.id === within?.start ? undefined : loopFrom.get(member.id);
-        const child = member.role === 'sub-workflow' ? (): Program => childOf(member.node) : undefined;
-        const hasErrorEdge = graph.edgesFrom(member.id).some(({ port }) => port === ERROR_PORT);
-        return { ...member, incoming: [], outgoing: [], hasErrorEdge, body: loop && regionOf(loop), child };
+        return { ...member, incoming: [], outgoing: [], body: loop && regionOf(loop) };
       });
     const slots = new Map(steps.map(({ id }, slot) => [id, slot]));
 
@@ -127,8 +174,8 @@ function layOut(written: Workflow, catalog: Catalog, childOf: (node: WorkflowNod
   return { workflow, graph, root: regionOf(undefined) };
 }
 
-function roleOf({ id, type }: WorkflowNode, catalog: Catalog): NodeRole {
-  const role = catalog.get(type)?.role;
-  if (!role) throw new Error(`${id}: "${type}" is not a node type`);
-  return role;
+function typeOf({ id, type }: WorkflowNode, catalog: Catalog): NodeType {
+  const found = catalog.get(type);
+  if (!found) throw new Error(`${id}: "${type}" is not a node type`);
+  return found;
 }

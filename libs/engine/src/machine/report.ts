@@ -1,7 +1,7 @@
 import type { Json } from '@greenroom/workflow';
 import type { EndedStatus, NodeReport, Progress, RunDetail, RunResult, SkipReason } from '../records/execution.js';
 import { fateOf, inherited, skipReasonFor } from './edges.js';
-import { stepsIn } from './program.js';
+import { attachedTo, stepsIn } from './program.js';
 import { gather, outputsById } from './scope.js';
 import { taskAt, type Frame, type RunState, type Task } from './state.js';
 import { collectTroubles, deliveredNone, describeTroubles, noteFailure, noTroubles } from './troubles.js';
@@ -37,7 +37,10 @@ export function resultOf(run: RunState): RunResult {
 
 /** The state of every node, at the end or before it. */
 export function detailOf({ root }: RunState): RunDetail {
-  return { context: outputsById(root.tasks), nodes: Object.fromEntries(reportFrame(root)) };
+  const nodes = new Map<string, NodeReport>();
+  // Of the agents that share a tool, one that called it says more than one that did not.
+  for (const [id, report] of reportFrame(root)) if (report.attempts > 0 || !nodes.has(id)) nodes.set(id, report);
+  return { context: outputsById(root.tasks), nodes: Object.fromEntries(nodes) };
 }
 
 /** Counts a loop as its two nodes, whatever is in its body. */
@@ -71,7 +74,7 @@ function reportFrame(frame: Frame): [string, NodeReport][] {
           ...(port !== undefined && { port }),
           ...(error !== undefined && { error }),
         };
-    return [[step.id, report], ...reportBody(task, report)];
+    return [[step.id, report], ...reportBody(task, report), ...reportAttached(task, report)];
   });
 }
 
@@ -93,6 +96,18 @@ function reportBody({ step, loop }: Task, start: NodeReport): [string, NodeRepor
     ? { status: 'skipped', skipReason, attempts: 0 }
     : { status: 'pending', attempts: 0 };
   return stepsIn(step.body, true).map(({ id }) => [id, report]);
+}
+
+/** An attached node is reported as its last errand went. */
+function reportAttached({ step, errands }: Task, caller: NodeReport): [string, NodeReport][] {
+  if (step.attached.length === 0) return [];
+  const uncalled: NodeReport = ['pending', 'running', 'waiting'].includes(caller.status)
+    ? { status: 'pending', attempts: 0 }
+    : { status: 'skipped', skipReason: inherited(caller.skipReason), attempts: 0 };
+  return [
+    ...attachedTo(step).map(({ id }): [string, NodeReport] => [id, uncalled]),
+    ...[...(errands?.values() ?? [])].flatMap((frame) => reportFrame(frame)),
+  ];
 }
 
 function unenteredReason({ status, skipReason }: NodeReport): SkipReason | undefined {

@@ -20,7 +20,9 @@ export function redoIterations(transition: Transition, loop: LoopState): void {
   while (loop.active.size < loop.concurrency) {
     const frame = loop.redo.pop();
     if (!frame) return;
+    frame.share = undefined;
     loop.active.add(frame);
+    if (loop.worker !== undefined) transition.commands.push({ type: 'enter', frame });
     reopen(transition, frame);
   }
 }

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
 import type { RunKind, SkipReason } from '../records/execution.js';
-import type { Question, StopReason } from './entry.js';
+import type { Usage } from '../records/usage.js';
+import type { Errand, Question, Spread, StopReason } from './entry.js';
 import type { Program, Region, Step } from './program.js';
 import type { Troubles } from './troubles.js';
 
@@ -11,20 +12,30 @@ export interface RunState {
   readonly root: Frame;
   /** The tasks that have begun and not ended, by key. Only they can be named by an event. */
   readonly live: Map<string, Task>;
+  /** The shares that are dealt and not finished, by key. */
+  readonly shares: Map<string, Share>;
+  /** It runs one share of another run's loop, and is given what that loop's ancestors wrote. */
+  readonly isShare?: true;
+  usage: Usage;
   deadline?: number;
   stopped?: { readonly reason: StopReason; readonly message: string };
   ended: boolean;
 }
 
-/** One pass through a region: a run of a workflow, or one iteration of a loop. */
+/** One pass through a region: a run of a workflow, one iteration of a loop, or one errand. */
 export interface Frame {
   readonly program: Program;
   readonly region: Region;
   /** By slot. */
   readonly tasks: Task[];
-  /** The `loop-start` or `sub-workflow` task that opened it. */
+  /** The task that opened it. */
   readonly owner?: Task;
   readonly iteration?: { readonly item: Json; readonly index: number };
+  readonly errand?: Errand;
+  /** Its errand has a result. */
+  returned?: boolean;
+  /** The share that its iteration is run in. */
+  share?: Share;
   /** What the keys of its tasks start with. */
   readonly prefix: string;
   unsettled: number;
@@ -45,7 +56,7 @@ export interface Task {
   readonly key: string;
   readonly step: Step;
   readonly frame: Frame;
-  /** `enclosing`: its loop or child is running. */
+  /** `enclosing`: its loop, child or errands are running. */
   status: 'pending' | 'running' | 'waiting' | 'enclosing' | 'completed' | 'failed' | 'skipped' | 'cancelled';
   /** Incoming links that have neither delivered nor are known never to. */
   undecided: number;
@@ -62,6 +73,16 @@ export interface Task {
   effectStarted?: boolean;
   loop?: LoopState;
   child?: Frame;
+  /** The results of its operations, and its errands, by key. Both outlast the attempt, so that no retry repeats one. */
+  operations?: Map<string, Json>;
+  errands?: Map<string, Frame>;
+  errandsOut?: Set<Frame>;
+  /** An operation that costs money is in flight. */
+  isBeingBilled?: boolean;
+  /** Its own, and that of all it encloses. */
+  usage?: Usage;
+  approved?: boolean;
+  fatal?: boolean;
 }
 
 export type Wait =
@@ -70,10 +91,20 @@ export type Wait =
 export interface LoopState {
   /** Absent in a `while` loop. */
   readonly items?: readonly Json[];
+  /** The position of the first of `items`, which is not 0 in a share. */
+  readonly first: number;
+  /** Of a distributed loop: the worker that opened it. */
+  readonly worker?: string;
+  readonly spread?: Spread & {
+    /** Ranges of positions, last first. */
+    readonly undealt: [from: number, to: number][];
+    readonly shares: Set<Share>;
+    dealt: number;
+  };
   readonly concurrency: number;
   /** What the keys in its body start with, short of the index. */
   readonly prefix: string;
-  /** How many iterations have been opened. */
+  /** One past the last position that has been opened. */
   opened: number;
   readonly active: Set<Frame>;
   /** The iterations that a resume will take up again, last first. */
@@ -87,6 +118,19 @@ export interface LoopState {
   stoppedRun?: boolean;
 }
 
+/** Consecutive items of a distributed loop, which one worker runs. */
+export interface Share {
+  readonly key: string;
+  readonly task: Task;
+  /** The positions that it has yet to open. */
+  next: number;
+  readonly end: number;
+  active: number;
+  readonly isElsewhere: boolean;
+  /** Absent until one has taken it. */
+  worker?: string;
+}
+
 /** What the machine asks of whoever drives it. */
 export type Command =
   /** Evaluate the node, and report what came of it. */
@@ -96,6 +140,10 @@ export type Command =
   /** The task has ended: drop its timers, and abort its work. */
   | { readonly type: 'release'; readonly task: Task }
   | { readonly type: 'skip'; readonly task: Task }
+  /** Have another worker run the share, or stop running it. */
+  | { readonly type: 'deal' | 'recall'; readonly share: Share }
+  /** An item of a distributed loop has begun, or has ended. */
+  | { readonly type: 'enter' | 'leave'; readonly frame: Frame }
   | { readonly type: 'end' };
 
 /** The work of applying one event. */
@@ -112,9 +160,9 @@ export function taskAt(frame: Frame, slot: number): Task {
   return task;
 }
 
-/** The frame around an iteration. A sub-workflow sees nothing of its caller, so its own frame has none. */
+/** The frame around an iteration or an errand. A sub-workflow sees nothing of its caller, so its own frame has none. */
 export function outerFrame(frame: Frame): Frame | undefined {
-  return frame.iteration && frame.owner?.frame;
+  return (frame.iteration ?? frame.errand) && frame.owner?.frame;
 }
 
 export function workflowFrame(frame: Frame): Frame {

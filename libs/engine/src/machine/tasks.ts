@@ -1,16 +1,22 @@
 import type { Json } from '@greenroom/workflow';
 import type { SkipReason } from '../records/execution.js';
 import { fateOf, handlesFailure, isJoinMet, skipReasonFor } from './edges.js';
+import { loseOperation } from './operations.js';
+import { recallShares } from './shares.js';
 import { taskAt, workflowFrame, type Frame, type Task, type Transition } from './state.js';
 
-export function createFrame(parts: Pick<Frame, 'program' | 'region' | 'prefix' | 'owner' | 'iteration'>): Frame {
-  const { program, region, prefix, owner, iteration } = parts;
+export function createFrame(
+  parts: Pick<Frame, 'program' | 'region' | 'prefix' | 'owner' | 'iteration' | 'errand' | 'share'>,
+): Frame {
+  const { program, region, prefix, owner, iteration, errand, share } = parts;
   const frame: Frame = {
     program,
     region,
     prefix,
     owner,
     iteration,
+    errand,
+    share,
     tasks: [],
     unsettled: region.steps.length,
     halted: false,
@@ -43,7 +49,7 @@ export function fire(transition: Transition, frame: Frame, trigger: Task, output
 
 export function beginAttempt(transition: Transition, task: Task): void {
   task.attempts += 1;
-  task.wait = task.deadline = task.error = task.effectStarted = task.loop = task.child = undefined;
+  task.wait = task.deadline = task.error = task.effectStarted = task.loop = task.child = task.fatal = undefined;
   execute(transition, task);
 }
 
@@ -53,7 +59,7 @@ export function execute({ run, commands }: Transition, task: Task): void {
   commands.push({ type: 'execute', task });
 }
 
-/** The task goes on without being executed: it waits, or its loop or child runs. */
+/** The task goes on without being executed: it waits, or its loop, child or errands run. */
 export function suspend({ run, commands }: Transition, task: Task, status: 'waiting' | 'enclosing'): void {
   task.status = status;
   run.live.set(task.key, task);
@@ -86,9 +92,15 @@ export function abort(transition: Transition, frame: Frame, failure?: Task): voi
   transition.closed.push(frame);
 }
 
-/** Stops the iterations or the child that a task has open. */
-export function haltInner(transition: Transition, { loop, child }: Task): void {
-  for (const frame of loop?.active ?? []) halt(transition, frame);
+/** Stops the operation, iterations, errands or child that a task has open. */
+export function haltInner(transition: Transition, task: Task): void {
+  const { loop, child, errandsOut } = task;
+  loseOperation(transition.run, task);
+  for (const frame of loop?.active ?? errandsOut ?? []) {
+    halt(transition, frame);
+    if (loop?.worker !== undefined) transition.commands.push({ type: 'leave', frame });
+  }
+  if (loop) recallShares(transition, loop);
   if (child && child.unsettled > 0) halt(transition, child);
 }
 

@@ -1,4 +1,4 @@
-import { innermostLoops, loopBetween, objectOf, own, Graph } from '@greenroom/workflow';
+import { innermostLoops, loopBetween, objectOf, own, Graph, partEdges, withAttached } from '@greenroom/workflow';
 import type { Catalog, Edge, Json, JsonObject, Loop, Workflow, WorkflowNode } from '@greenroom/workflow';
 
 /** `alone` runs one node; `until`, all that leads to it, and it; `from`, it and all that follows. */
@@ -30,6 +30,8 @@ export function sliceOf(workflow: Workflow, focus: Focus, catalog: Catalog): Sli
   if (!outline.nodeOf(nodeId)) return { fault: `the workflow has no node "${nodeId}"` };
   if (role === 'test') return { fault: `${nodeId} is a test case, which is run as one` };
   if (mode !== 'alone' && !outline.graph.order.includes(nodeId)) return { fault: `${nodeId} is in or behind a cycle` };
+  if (mode !== 'alone' && workflow.edges.some(({ from, connector }) => from === nodeId && connector !== undefined))
+    return { fault: `${nodeId} is attached to another node; run it alone, or name that one` };
   if (mode === 'until') return { workflow: upTo(outline, nodeId) };
   if (role === 'trigger')
     return { fault: `${nodeId} is a trigger, which does not run; give its output as the input of a whole run` };
@@ -49,7 +51,7 @@ class Outline {
     const ids = new Set(workflow.nodes.map(({ id }) => id));
     this.graph = new Graph(
       [...ids],
-      workflow.edges.filter(({ from, to }) => ids.has(from) && ids.has(to)),
+      partEdges(workflow.edges).flow.filter(({ from, to }) => ids.has(from) && ids.has(to)),
     );
     this.loops = workflow.nodes.flatMap(({ id, type, config }) =>
       catalog.get(type)?.role === 'loop-end' && typeof config?.start === 'string'
@@ -71,16 +73,27 @@ class Outline {
     return this.workflow.nodes.find((node) => node.id === id);
   }
 
-  /** The workflow with only these nodes, and with what is added. It starts no handler, as it is not the workflow. */
-  keeping(ids: ReadonlySet<string>, nodes: WorkflowNode[], edges: Edge[]): Workflow {
+  /** The workflow with only these nodes, what is attached to them, and what is added. It starts no handler, as it is not the workflow. */
+  keeping(steps: ReadonlySet<string>, nodes: WorkflowNode[], edges: Edge[]): Workflow {
+    const ids = withAttached(steps, this.workflow.edges);
     const { onFailure, ...settings } = this.workflow.settings ?? {};
     return {
       ...this.workflow,
       settings,
-      nodes: [...nodes, ...this.workflow.nodes.filter(({ id }) => ids.has(id))],
+      nodes: [
+        ...nodes,
+        ...this.workflow.nodes
+          .filter(({ id }) => ids.has(id))
+          .map((node) => (steps.has(node.id) ? asStep(node) : node)),
+      ],
       edges: [...edges, ...this.workflow.edges.filter(({ from, to }) => ids.has(from) && ids.has(to))],
     };
   }
+}
+
+/** A tool that is run alone gets `data` for its arguments. */
+function asStep({ tool, ...node }: WorkflowNode): WorkflowNode {
+  return node;
 }
 
 /** A loop that leads to the node runs whole. One around it runs for every item, as far as the node. */

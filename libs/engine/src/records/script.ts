@@ -36,6 +36,9 @@ export const MOCK_FORMS = {
       body: json.optional(),
     }),
   }),
+  reply: anyMock.extend({
+    reply: json.describe("What a model or other service says to one of the node's calls, while its own logic runs"),
+  }),
   timeout: anyMock
     .omit({ delayMs: true })
     .extend({ timeout: z.literal(true).describe("The call outlasts the node's time limit") }),
@@ -51,7 +54,12 @@ const mocksSchema = json.superRefine((value, context) => {
     const path = Array.isArray(value) ? [index] : [];
     const [, form] = Object.entries(MOCK_FORMS).find(([key]) => isObject(mock) && key in mock) ?? [];
     if (form) forwardIssues(parseShape<Mock>(form, mock), context, path);
-    else context.addIssue({ code: 'custom', path, message: 'must be {output}, {error}, {response} or {timeout}' });
+    else
+      context.addIssue({
+        code: 'custom',
+        path,
+        message: 'must be {output}, {error}, {response}, {reply} or {timeout}',
+      });
   });
 }) as unknown as z.ZodType<Mock | Mock[], Mock | Mock[]>;
 
@@ -64,7 +72,7 @@ shaped(mocksSchema, () => {
 export const scriptSchema = z.strictObject({
   mocks: recordOf(mocksSchema)
     .optional()
-    .describe('By node id: {output}, {error}, {response} or {timeout}, or a list used one per call'),
+    .describe('By node id: {output}, {error}, {response}, {reply} or {timeout}, or a list used one per call'),
   live: z
     .union([z.boolean(), z.array(z.string())], { error: 'must be true, false or a list of node ids' })
     .optional()
@@ -72,6 +80,9 @@ export const scriptSchema = z.strictObject({
   answers: recordOf<Json>(json)
     .optional()
     .describe('By node id: what the person says, or a list used one per question'),
+  state: recordOf(jsonObject)
+    .optional()
+    .describe('By store: what it holds at the start. A test shares no state with any other run'),
   now: z
     .string()
     .refine((text) => parseInstant(text) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')

@@ -1,11 +1,38 @@
 import { json, jsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
 import { runStatusSchema } from './execution.js';
+import { stateUseSchema } from './node-state.js';
+import { usageSchema } from './usage.js';
 
 export const logLevelSchema = z.enum(['debug', 'info', 'warn', 'error']);
 
 const fileInfoSchema = z.object({ name: z.string(), size: z.int(), mediaType: z.string(), id: z.string() });
 export const writtenFileSchema = fileInfoSchema.extend({ sha256: z.string().describe('Of its bytes, in hex') });
+
+/** The types of span that a node's own calls get. */
+const operationTypeSchema = z.enum(['LLM', 'EMBEDDING', 'RETRIEVAL', 'PARSER', 'OPERATION']);
+
+const spanTypeSchema = z.enum([
+  'WORKFLOW',
+  'NODE',
+  'AGENT',
+  'CHAIN',
+  'TOOL',
+  ...operationTypeSchema.options,
+  'DISTRIBUTED',
+  'SESSION',
+  'TURN',
+  'SYNTHETIC',
+]);
+
+const operationReportSchema = z
+  .object({
+    usage: usageSchema.describe('Of a call to a model; elsewhere, the sum of those below. Null is unknown'),
+    provider: z.string(),
+    model: z.string(),
+    timeToFirstTokenMs: z.number(),
+  })
+  .partial();
 
 const spanMetadataSchema = z
   .object({
@@ -37,6 +64,15 @@ const spanMetadataSchema = z
     realCalls: z.int().describe('How many times it reached outside'),
     answeredBy: z.string(),
     files: z.array(writtenFileSchema),
+    ...operationReportSchema.shape,
+    calledBy: z.string().describe('Of an attached node: the node that called it'),
+    tool: z.string().describe('On a TOOL span: the name by which the model called it'),
+    approved: z.literal(true).describe('A person approved this call of the tool'),
+    part: z.string().describe("Which part of the node a mock stands in for, as NODE/PART: an MCP server's tool"),
+    state: stateUseSchema,
+    items: z.int().describe('Of a distributed loop: how many it has'),
+    index: z.int().describe("On a DISTRIBUTED span: the item's position"),
+    worker: z.string().describe('On a DISTRIBUTED span: the pod or process that ran the item'),
   })
   .partial();
 
@@ -45,7 +81,9 @@ export const spanSchema = z.object({
   execution_id: z.string(),
   trace_id: z.string().describe("The caller's W3C trace id, or else the execution's id without dashes"),
   parent_span_id: z.string().nullable(),
-  span_type: z.enum(['WORKFLOW', 'NODE', 'SYNTHETIC']).describe('SYNTHETIC stands for work whose end was lost'),
+  span_type: spanTypeSchema.describe(
+    'A node that runs has a NODE span, or a TOOL span if a model called it. SYNTHETIC stands for work whose end was lost',
+  ),
   name: z.string(),
   node_id: z.string().nullable().describe('child/node for a node in a sub-workflow'),
   status: z.enum(['running', 'completed', 'failed', 'cancelled']),
@@ -85,6 +123,19 @@ export const logLineSchema = z.object({
   status: runStatusSchema.optional().describe('With run.ended'),
 });
 
+/** A piece of a model's reply, as it is written. It is sent at most once, and is not stored. */
+export const tokenSchema = z.object({
+  executionId: z.string(),
+  nodeId: z.string(),
+  task: z.string(),
+  call: z.string().describe("Which of the task's calls it is from"),
+  offset: z.int().describe("Where it goes in that call's text, in UTF-16 units. It is 0 again if the call starts over"),
+  text: z.string(),
+});
+
+export type Token = z.output<typeof tokenSchema>;
+export type OperationType = z.output<typeof operationTypeSchema>;
+export type OperationReport = z.output<typeof operationReportSchema>;
 export type LogLevel = z.output<typeof logLevelSchema>;
 export type FileInfo = z.output<typeof fileInfoSchema>;
 export type WrittenFile = z.output<typeof writtenFileSchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Execution } from './execution.js';
 
 export const usageSchema = z
   .object({
@@ -11,6 +12,7 @@ export const usageSchema = z
 export type Usage = z.output<typeof usageSchema>;
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cost: 0 };
+export const UNKNOWN_USAGE: Usage = { inputTokens: null, outputTokens: null, cost: null };
 
 /** A sum with an unknown part is unknown. */
 export function addUsage(a: Usage, b: Usage): Usage {
@@ -21,4 +23,9 @@ export function addUsage(a: Usage, b: Usage): Usage {
     outputTokens: add('outputTokens'),
     cost: cost && Number(cost.toFixed(12)),
   };
+}
+
+/** As an execution shows it. */
+export function totalsOf({ inputTokens, outputTokens, cost }: Usage): Pick<Execution, 'tokens' | 'cost'> {
+  return { tokens: { input: inputTokens, output: outputTokens }, cost };
 }

@@ -2,8 +2,10 @@ import type { Entry } from '../machine/entry.js';
 import { progressOf } from '../machine/report.js';
 import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
 import type { Tracer } from '../trace/tracer.js';
+import type { ShareJob } from './job.js';
 import type { Reply } from './node-definition.js';
-import type { Journal, OpenQuestion, Receipt, Stop } from './ports.js';
+import type { Journal, OpenQuestion, Receipt, StateChange, Stop } from './ports.js';
+import { needsApproval } from './tool-approval.js';
 
 /** How long pure steps wait for a commit to ride along with, and so how far a live view can lag. */
 const RIDE_ALONG_MS = 100;
@@ -18,6 +20,8 @@ interface Listener {
 export class Committer {
   private entries: Entry[] = [];
   private questions = new Map<string, OpenQuestion | undefined>();
+  private shares = new Map<string, ShareJob | undefined>();
+  private state: StateChange[] = [];
   private consumed: string[] = [];
   private reply: Reply | undefined;
   private replied = false;
@@ -40,12 +44,25 @@ export class Committer {
   /** It is committed at once if it is urgent, or if someone waits for a reply or a question that goes with it. */
   addEntry(entry: Entry, urgent: boolean): void {
     this.entries.push(entry);
-    if (urgent || this.reply || this.questions.size > 0) this.flushUnawaited();
-    else this.timer ??= setTimeout(() => this.flushUnawaited(), RIDE_ALONG_MS);
+    if (urgent || this.reply || this.questions.size + this.shares.size > 0) this.flushUnawaited();
+    else this.soon();
+  }
+
+  /** Commits what has been gathered after a short while, unless something else does first. */
+  soon(): void {
+    this.timer ??= setTimeout(() => this.flushUnawaited(), RIDE_ALONG_MS);
   }
 
   addConsumed(messageId: string): void {
     this.consumed.push(messageId);
+  }
+
+  addState(change: StateChange): void {
+    this.state.push(change);
+  }
+
+  setShare(key: string, job: ShareJob | undefined): void {
+    this.shares.set(key, job);
   }
 
   /** Only the first counts. */
@@ -62,7 +79,7 @@ export class Committer {
       this.questions.set(key, {
         ...wait.question,
         nodeId: nodeNameOf(key),
-        nodeType: step.node.type,
+        nodeType: needsApproval(task) ? 'approval' : step.node.type,
         attempt,
         deadline,
       });
@@ -106,7 +123,9 @@ export class Committer {
   private async append(stop?: Stop): Promise<Receipt> {
     // The entry that ends a run is committed together with its result, or not at all.
     if (!stop && (this.run.ended || this.entries.length + this.consumed.length === 0)) return { inbox: [] };
-    const { entries, questions, consumed, reply } = this;
+    const { entries, questions, shares, state, consumed, reply } = this;
+    this.shares = new Map();
+    this.state = [];
     this.entries = [];
     this.questions = new Map();
     this.consumed = [];
@@ -114,6 +133,8 @@ export class Committer {
     const commit = {
       entries,
       questions,
+      shares,
+      state,
       consumed,
       reply,
       stop,

@@ -3,15 +3,13 @@ import type { RunEvent } from '../machine/entry.js';
 import { dataOf } from '../machine/scope.js';
 import { workflowFrame, type Task } from '../machine/state.js';
 import { Attempt } from './attempt.js';
-import { NodeError, type Outcome, type Reply } from './node-definition.js';
+import { definitionOf, NodeError, type Outcome, type Reply } from './node-definition.js';
 import { completion, eventFor, failure, timeLimitOf } from './outcomes.js';
-import { definitionOf, outputForAnswer, perform, type Stage } from './perform.js';
+import { outcomeOfAnswer, perform, type Stage } from './perform.js';
 
 export interface CrewStage extends Omit<Stage, 'sleep'> {
   /** Queues work for the runner's loop. */
   post(work: () => void): void;
-  /** `urgent` events are committed at once; the others ride along. */
-  record(event: RunEvent, urgent: boolean): void;
   reply(reply: Reply): void;
 }
 
@@ -65,7 +63,7 @@ export class Crew {
     const attempt = this.attempts.get(task);
     if (!attempt || task.wait?.for !== 'answer') return;
     attempt.evidence.answeredBy = by;
-    this.settle(attempt, () => completion(task, outputForAnswer(task, answer, this.stage.catalog)));
+    this.settle(attempt, () => eventFor(task, outcomeOfAnswer(task, answer, this.stage.catalog), this.stage));
   }
 
   release(task: Task): void {
@@ -104,16 +102,18 @@ export class Crew {
     );
     const seconds = timeLimitOf(attempt.task);
     if (seconds !== undefined && !definitionOf(attempt.task, this.stage.catalog).timesItself) {
-      this.limit(attempt, this.stage.timers.now + seconds * 1_000);
+      this.limit(attempt, attempt.task.deadline ?? this.stage.timers.now + seconds * 1_000);
     }
   }
 
   private sleep(attempt: Attempt, ms: number): Promise<void> {
     const { timers } = this.stage;
     attempt.isAsleep = true;
-    this.stage.record({ type: 'mock-started', task: attempt.task.key, ...attempt.takeEvidence() }, false);
+    // The runner has to notice that nothing may be at work now.
+    if (this.working.delete(attempt)) this.stage.post(() => undefined);
     return new Promise((resolve) => {
       const wake = (): void => {
+        attempt.isAsleep = false;
         this.working.add(attempt);
         resolve();
       };
@@ -133,7 +133,8 @@ export class Crew {
   private finish(attempt: Attempt, outcome: Outcome): void {
     const { task } = attempt;
     this.settle(attempt, () => {
-      const event = eventFor(task, outcome, this.stage.timers.now);
+      const event = eventFor(task, outcome, this.stage);
+      if ('output' in outcome && attempt.state) attempt.evidence.state = attempt.state;
       if ('reply' in outcome && outcome.reply && workflowFrame(task.frame) === this.stage.run.root) {
         attempt.evidence.response = outcome.reply;
         this.stage.reply({ ...outcome.reply, body: outcome.output ?? null });

@@ -1,12 +1,13 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
 import type { Entry, TraceCaller } from '../machine/entry.js';
 import type { Program } from '../machine/program.js';
+import type { ShareOrder } from '../machine/share-run.js';
 import type { RunKind } from '../records/execution.js';
 import type { Script } from '../records/script.js';
 import type { LinkSigner } from './links.js';
 import type { OpenConnections } from './manifest.js';
 import type { NodeCatalog } from './node-definition.js';
-import type { Io, Journal, Message } from './ports.js';
+import type { Io, Journal, Live, Message, ReadState } from './ports.js';
 
 export interface Job {
   readonly id: string;
@@ -26,6 +27,16 @@ export interface Job {
   readonly pins?: JsonObject;
   /** In a partial run: what the names that no node gives stand for. */
   readonly given?: JsonObject;
+  /** The conversation that it is a turn of, whose state it shares. */
+  readonly session?: string;
+  /** The name of the pod or process that runs it. */
+  readonly worker?: string;
+  /** It is only a share of a loop of the run that `id` names. */
+  readonly share?: ShareJob;
+}
+
+export interface ShareJob extends ShareOrder {
+  readonly traceparent: string;
 }
 
 export interface Ports {
@@ -35,6 +46,9 @@ export interface Ports {
   /** Called at most once, and not at all for a run that needs none. */
   readonly connections?: OpenConnections;
   readonly linkSigner?: LinkSigner;
+  /** Without it, no state outlives the run. */
+  readonly state?: ReadState;
+  readonly live?: Live;
 }
 
 /** What earlier workers left. */

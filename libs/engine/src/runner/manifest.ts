@@ -1,5 +1,5 @@
 import type { JsonObject } from '@greenroom/workflow';
-import { stepsIn, type Program, type Step } from '../machine/program.js';
+import { reachableFrom, stepsIn, type Program, type Step } from '../machine/program.js';
 import { NodeError, type NodeCatalog } from './node-definition.js';
 import { Secrets } from './secrets.js';
 import type { StandIns } from './stand-ins.js';
@@ -48,7 +48,7 @@ export class Manifest {
   /** Throws what fails the node. */
   get(need: Need): Connection {
     const found = this.find(need);
-    if ('fault' in found) throw new NodeError(found.fault, { permanent: true });
+    if ('fault' in found) throw new NodeError(found.fault, { fatal: true });
     return found;
   }
 
@@ -89,7 +89,5 @@ function allNeedsOf(program: Program, catalog: NodeCatalog): readonly Need[] {
 
 /** Every step of a workflow, and of each workflow that it calls. */
 export function reachableSteps(program: Program): Step[] {
-  const programs = new Set([program]);
-  for (const { root } of programs) for (const { child } of stepsIn(root)) if (child) programs.add(child());
-  return [...programs].flatMap(({ root }) => stepsIn(root));
+  return reachableFrom(program.root);
 }

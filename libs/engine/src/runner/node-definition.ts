@@ -1,9 +1,17 @@
-import { isObject, type Catalog, type Json, type JsonObject, type NodeType, type Scope } from '@greenroom/workflow';
-import type { Question } from '../machine/entry.js';
-import type { Program } from '../machine/program.js';
+import { isObject } from '@greenroom/workflow';
+import type { Catalog, Json, JsonObject, NodeType, Scope, WorkflowNode } from '@greenroom/workflow';
+import type { z } from 'zod';
+import type { Errand, Evidence, Question } from '../machine/entry.js';
+import type { ErrandResult } from '../machine/errands.js';
+import type { Program, Step } from '../machine/program.js';
+import type { StatePlace } from '../records/node-state.js';
 import type { FileInfo, LogLevel } from '../records/trace.js';
+import type { Distribution } from './distribution.js';
 import type { Connection } from './manifest.js';
+import type { ToolOffer } from './model-ports.js';
+import type { Operation } from './operations.js';
 import type { Caller, Io } from './ports.js';
+import type { Store } from './stores.js';
 
 /** A type of node: what a document may say about it, and how it runs. */
 export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
@@ -12,6 +20,17 @@ export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
    * node runs, and its result is committed at once. `outside` also means that a sealed test must mock it.
    */
   readonly effect?: 'inside' | 'outside';
+  /**
+   * It reaches outside only through operations, and a test's `{reply}` to one of them must fit this.
+   * It is executed again from its start after a crash, and whenever its errands return.
+   */
+  readonly replySchema?: z.ZodType;
+  /** A test mocks each of its tools as `NODE/TOOL`. */
+  readonly hasParts?: true;
+  /** What a model is told of it, where the node's `tool` does not say. */
+  readonly asTool?: Partial<Omit<ToolOffer, 'name'>>;
+  /** Attached to an agent, it is asked for a briefing first, which says what tools it offers. */
+  readonly briefs?: true;
   /** It applies `timeoutSeconds` itself, because waiting for its turn is not part of an attempt. */
   readonly timesItself?: true;
   /** The limit that it applies itself when the node sets none. A slow mock meets it too. */
@@ -36,6 +55,12 @@ export type NodeCatalog = Catalog<NodeDefinition>;
 
 /** Infers the type of `config` from the schema. */
 export function defineNode<Config>(definition: NodeDefinition<Config>): NodeDefinition<Config> {
+  return definition;
+}
+
+export function definitionOf({ step }: { readonly step: Step }, catalog: NodeCatalog): NodeDefinition {
+  const definition = catalog.get(step.node.type);
+  if (!definition) throw new Error(`"${step.node.type}" is not a node type`);
   return definition;
 }
 
@@ -73,6 +98,23 @@ export interface NodeCall<Config = unknown> extends Caller {
   /** Its output, files and error are masked for it. This is for text that it cuts short, which could split a secret. */
   readonly mask: (text: string) => string;
   saveFile(name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo>;
+  /** One at a time. The result must be JSON. */
+  operate<Result>(operation: Operation<Result>): Promise<Result>;
+  /** In a test: the parts of this node that have a mock, if the node itself has none and may not reach outside. */
+  readonly mockedParts: readonly string[] | undefined;
+  /** Why it runs, if another node called it. */
+  readonly errand: Errand | undefined;
+  readonly attached: readonly Attached[];
+  /** Runs attached nodes at the same time. Until they have all returned it never resolves: the node starts over then. */
+  send(errands: readonly Errand[]): Promise<ErrandResult[]>;
+  /** A node uses at most one. `store` is the node's own id by default. */
+  store(place: Omit<StatePlace, 'store'> & { readonly store?: string }): Store;
+}
+
+export interface Attached {
+  readonly connector: string;
+  readonly node: WorkflowNode;
+  readonly definition: NodeDefinition;
 }
 
 export type Outcome =
@@ -82,7 +124,10 @@ export type Outcome =
   | { readonly sleepUntil: number }
   /** Fails at `deadline` if nobody has answered. */
   | { readonly ask: Question; readonly deadline?: number }
-  | { readonly items: Json[]; readonly concurrency: number }
+  | { readonly items: Json[]; readonly concurrency: number; readonly distribution?: Distribution }
+  | { readonly errands: readonly Errand[] }
+  /** A person has approved the call of a tool. */
+  | { readonly approved: true }
   /** A `while` loop's check. */
   | { readonly proceed: boolean }
   | { readonly childInput: Json };
@@ -104,8 +149,15 @@ export class NodeError extends Error {
 
   constructor(
     message: string,
-    readonly retry: { readonly permanent?: boolean; readonly afterMs?: number } = {},
+    /** `fatal` is permanent, and in a tool it fails the agent too, instead of being told to the model. */
+    readonly retry: { readonly permanent?: boolean; readonly fatal?: boolean; readonly afterMs?: number } = {},
   ) {
     super(message);
   }
+}
+
+/** A sealed test's refusal of a call, which it notes as evidence. */
+export function notMocked(name: string, evidence: Evidence): NodeError {
+  evidence.notMocked = true;
+  return new NodeError(`not mocked: add "${name}" to the case's mocks, or to live`, { fatal: true });
 }

@@ -2,8 +2,11 @@ import { LIMITS, unfitValue, type Json } from '@greenroom/workflow';
 import type { EventOf, RunEvent } from '../machine/entry.js';
 import type { Task } from '../machine/state.js';
 import { clip } from '../trace/clip.js';
+import { spreadFor, stayerIn } from './distribution.js';
 import { messageOf, NodeError, type Outcome } from './node-definition.js';
+import type { Stage } from './perform.js';
 import type { Secrets } from './secrets.js';
+import { needsApproval } from './tool-approval.js';
 
 const DEFAULT_RETRY_DELAY_MS = 1_000;
 const LONGEST_DELAY_MS = LIMITS.timerSeconds * 1_000;
@@ -15,21 +18,42 @@ export function timeLimitOf({ step }: Task): number | undefined {
   return shortest === Infinity ? undefined : shortest;
 }
 
-/** The event that records what a node's `run` gave. Throws if that breaks a limit. */
-export function eventFor(task: Task, outcome: Outcome, now: number): RunEvent {
-  if ('output' in outcome) return completion(task, outcome.output, outcome.port);
+/** What an event after which the attempt goes on says of its task. */
+export function handoverOf(task: Task, now: number): { task: string; deadline?: number } {
   const limit = timeLimitOf(task);
-  const handover = { task: task.key, ...(limit !== undefined && { deadline: now + limit * 1_000 }) };
+  return { task: task.key, ...(limit !== undefined && { deadline: now + limit * 1_000 }) };
+}
+
+/** The event that records what a node's `run` gave. Throws if that breaks a limit. */
+export function eventFor(task: Task, outcome: Outcome, stage: Stage): RunEvent {
+  if ('output' in outcome) return completion(task, outcome.output, outcome.port);
+  if ('approved' in outcome) return { type: 'node-approved', task: task.key };
+  // A tool's time limit is for its work, and not for the person who approves it.
+  const handover: ReturnType<typeof handoverOf> = needsApproval(task)
+    ? { task: task.key }
+    : handoverOf(task, stage.timers.now);
+  if ('errands' in outcome) return { type: 'errands-opened', ...handover, ...outcome };
   if ('sleepUntil' in outcome) return { type: 'node-waiting', ...handover, until: outcome.sleepUntil };
   if ('ask' in outcome) {
     const sooner = (outcome.deadline ?? Infinity) < (handover.deadline ?? Infinity) && { deadline: outcome.deadline };
     return { type: 'node-waiting', ...handover, ...sooner, question: outcome.ask };
   }
-  if ('items' in outcome) return { type: 'loop-opened', ...handover, ...outcome };
+  if ('items' in outcome) {
+    const { items, concurrency, distribution } = outcome;
+    const opened = { type: 'loop-opened', ...handover, items, concurrency } as const;
+    if (!distribution) return opened;
+    const { worker, dealsShares, catalog } = stage;
+    const stayer = dealsShares && stayerIn(task.step, catalog);
+    if (stayer) {
+      const message = `the items are not spread, because ${stayer.id} needs the run's own worker`;
+      return { ...opened, worker, logs: [{ level: 'warn', message }] };
+    }
+    return { ...opened, worker, ...(dealsShares && spreadFor(items.length, concurrency, distribution)) };
+  }
   if ('proceed' in outcome) return { type: 'loop-checked', ...handover, ...outcome };
 
   let depth = 1;
-  for (let { frame } = task; frame.owner; frame = frame.owner.frame) depth += frame.iteration ? 0 : 1;
+  for (let { frame } = task; frame.owner; frame = frame.owner.frame) depth += frame.owner.child === frame ? 1 : 0;
   if (depth > LIMITS.subWorkflowDepth) {
     throw new NodeError(`sub-workflows are nested deeper than the limit of ${LIMITS.subWorkflowDepth}`, {
       permanent: true,
@@ -57,7 +81,8 @@ export function failure(task: Task, error: unknown, now: number, secrets: Secret
     message: clip(secrets.maskText(messageOf(error))),
   } as const;
   const { attempts = 1, delayMs = DEFAULT_RETRY_DELAY_MS, factor = 1 } = task.step.node.retry ?? {};
-  const { permanent, afterMs = 0 } = error instanceof NodeError ? error.retry : {};
+  const { permanent, fatal, afterMs = 0 } = error instanceof NodeError ? error.retry : {};
+  if (fatal) return { ...event, fatal };
   const tries = Math.max(1, task.attempts - task.forgiven);
   if (permanent || tries >= attempts) return event;
   const delay = Math.max(afterMs, delayMs === 0 ? 0 : delayMs * factor ** (tries - 1));

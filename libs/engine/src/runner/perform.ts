@@ -1,20 +1,24 @@
 import { unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
-import type { Evidence, Question } from '../machine/entry.js';
+import type { Evidence, Question, RunEvent } from '../machine/entry.js';
 import { endingOf } from '../machine/report.js';
 import { dataOf, scopeFor } from '../machine/scope.js';
 import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
 import type { Tracer } from '../trace/tracer.js';
-import { Call, type Attempt } from './attempt.js';
+import type { Attempt } from './attempt.js';
+import { Call } from './call.js';
 import { resolveNode } from './config.js';
 import type { Links } from './links.js';
 import { needOf, type Manifest } from './manifest.js';
-import { NodeError, type NodeCall, type NodeCatalog, type NodeDefinition, type Outcome } from './node-definition.js';
+import { definitionOf, NodeError, notMocked } from './node-definition.js';
+import type { NodeCall, NodeCatalog, NodeDefinition, Outcome } from './node-definition.js';
 import { andThen, playMock, type Result, type Understudy } from './play-mock.js';
-import type { Io } from './ports.js';
+import type { Io, Live } from './ports.js';
 import type { Repeats } from './repeats.js';
 import type { Secrets } from './secrets.js';
 import type { StandIns } from './stand-ins.js';
+import type { Stores } from './stores.js';
 import type { Timers } from './timers.js';
+import { approvalQuestion, needsApproval, requireApproval } from './tool-approval.js';
 
 /** What performing a node needs from its runner. */
 export interface Stage {
@@ -27,26 +31,34 @@ export interface Stage {
   readonly repeats: Repeats;
   readonly links: Links;
   readonly tracer: Tracer;
+  readonly stores: Stores;
+  readonly live?: Live;
+  readonly worker: string;
+  /** Whether a distributed loop can be spread over other workers. */
+  readonly dealsShares: boolean;
+  /** In a share, whose spans another worker makes: that of its loop. */
+  readonly traceparent: string | undefined;
+  /** `urgent` events are committed at once; the others ride along. */
+  record(event: RunEvent, urgent: boolean): void;
+  /** Resolves once all that is recorded is durable. */
+  flush(): Promise<unknown>;
   /** Resolves after that long on the run's clock. The attempt is not at work meanwhile, so virtual time can pass. */
   sleep(attempt: Attempt, ms: number): Promise<void>;
-  /** Resolves once the journal durably says that the attempt's effect is about to start. */
-  announceEffect(attempt: Attempt, outside: boolean): Promise<void>;
-}
-
-export function definitionOf({ step }: Task, catalog: NodeCatalog): NodeDefinition {
-  const definition = catalog.get(step.node.type);
-  if (!definition) throw new Error(`"${step.node.type}" is not a node type`);
-  return definition;
 }
 
 /** Runs a node, or what a test has put in its place. Synchronous where the node is. Throws or rejects to fail. */
 export function perform(attempt: Attempt, stage: Stage): Result {
   const { task } = attempt;
-  const { run, timers, standIns, manifest, links, tracer } = stage;
+  const { run, standIns, manifest, links } = stage;
   if (task.child) {
     const { status, error, output } = endingOf(task.child);
     if (status === 'failed') throw new NodeError(error ?? 'the sub-workflow failed');
     return { output };
+  }
+
+  if (needsApproval(task)) {
+    const asking = { ask: approvalQuestion(task, scopeFor(run, task)) };
+    return standIns ? rehearse(asking, attempt, stage, standIns) : asking;
   }
 
   stage.repeats.refuseSecondStart(task);
@@ -58,43 +70,42 @@ export function perform(attempt: Attempt, stage: Stage): Result {
   if (pin && 'output' in pin && !definition.ports) return { output: pin.output };
 
   const resolved = resolveNode(task.step, definition, scopeFor(run, task), attempt.evidence);
-  const invoke: Understudy['invoke'] = (changes) => {
+  const invoke: Understudy['invoke'] = (setting = {}) => {
     if (!definition.run) throw new Error(`${definition.type} cannot be run`);
-    const setting = {
-      runId: run.identity.id,
-      now: timers.now,
-      virtualTime: timers.isVirtual,
-      seed: standIns?.seedFor(task),
-      io: stage.io,
-      links,
-      tracer,
-      ...changes,
-    };
     const { secrets } = setting;
-    const call = new Call(
-      attempt,
-      secrets ? { ...resolved, config: links.signedIn(resolved.config, secrets) } : resolved,
-      setting,
-    );
-    return secrets ? andThen(definition.run(call), (outcome) => masked(outcome, secrets, call)) : definition.run(call);
+    if (!secrets || definition.replySchema) return definition.run(new Call(attempt, resolved, stage, setting));
+    const call = new Call(attempt, { ...resolved, config: links.signedIn(resolved.config, secrets) }, stage, setting);
+    return andThen(definition.run(call), (outcome) => masked(outcome, secrets, call));
   };
+  const isUnderWay = task.operations !== undefined || task.errands !== undefined;
+  if (definition.replySchema && (isUnderWay || !standIns?.isMocked(name) || standIns.hasReplyNext(name))) {
+    return new Promise((suspend, reject) => {
+      Promise.resolve(invoke({ secrets: manifest.secrets, suspend })).then(suspend, reject);
+    });
+  }
 
   const begun = pin ?? standIns?.takeInterrupted(task.key);
   const mock = begun ?? standIns?.nextMock(name);
   if (mock) {
     if (!begun)
       Object.assign(attempt.evidence, { mocked: true, request: requestOf(task, definition, attempt.evidence) });
-    return playMock(mock, { attempt, definition, io: stage.io, invoke, sleep: (ms) => stage.sleep(attempt, ms) });
+    const sleep = (ms: number): Promise<void> => {
+      stage.record({ type: 'mock-started', task: task.key, ...attempt.takeEvidence() }, false);
+      return stage.sleep(attempt, ms);
+    };
+    return playMock(mock, { attempt, definition, io: stage.io, invoke, sleep });
   }
-  if (definition.effect === 'outside' && standIns?.mayReachOutside(name) === false) {
-    attempt.evidence.notMocked = true;
-    throw new NodeError(`not mocked: add "${name}" to the case's mocks, or to live`, { permanent: true });
-  }
+  if (definition.effect === 'outside' && standIns?.mayReachOutside(name) === false)
+    throw notMocked(name, attempt.evidence);
   if (definition.effect) {
     const outside = definition.effect === 'outside';
     const need = needOf(task.step, stage.catalog);
     const connection = need && manifest.get(need);
-    return stage.announceEffect(attempt, outside).then(() => {
+    stage.record(
+      { type: 'effect-started', task: task.key, ...(outside && { outside }), ...attempt.takeEvidence() },
+      true,
+    );
+    return stage.flush().then(() => {
       attempt.signal.throwIfAborted();
       return invoke({ connection, secrets: outside ? manifest.secrets : undefined });
     });
@@ -102,9 +113,11 @@ export function perform(attempt: Attempt, stage: Stage): Result {
   return standIns ? andThen(invoke(), (outcome) => rehearse(outcome, attempt, stage, standIns)) : invoke();
 }
 
-/** The output of a node that asked, given the answer. Throws to fail it. */
-export function outputForAnswer(task: Task, answer: Json, catalog: NodeCatalog): Json | undefined {
-  return definitionOf(task, catalog).answered?.(answer, dataOf(task));
+/** What comes of an answer to the task's question. Throws to fail it. */
+export function outcomeOfAnswer(task: Task, answer: Json, catalog: NodeCatalog): Outcome {
+  if (!needsApproval(task)) return { output: definitionOf(task, catalog).answered?.(answer, dataOf(task)) };
+  requireApproval(answer, { permanent: true });
+  return { approved: true };
 }
 
 /** All of the config that the node would have run with. */
@@ -138,6 +151,6 @@ async function playAnswer(
 ): Promise<Outcome> {
   attempt.evidence.scripted = true;
   const fault = await io.checkAnswer(question, answer);
-  if (fault !== undefined) throw new NodeError(`the case's answer does not fit: ${fault}`, { permanent: true });
-  return { output: outputForAnswer(attempt.task, answer, catalog) };
+  if (fault !== undefined) throw new NodeError(`the case's answer does not fit: ${fault}`, { fatal: true });
+  return outcomeOfAnswer(attempt.task, answer, catalog);
 }

@@ -1,6 +1,7 @@
 import { encode } from '@greenroom/workflow';
 import type { Mock } from '../records/script.js';
-import type { Attempt, CallSetting } from './attempt.js';
+import type { Attempt } from './attempt.js';
+import type { CallSetting } from './call.js';
 import { NodeError, type NodeDefinition, type Outcome } from './node-definition.js';
 import { timeLimitOf } from './outcomes.js';
 import type { HttpResponse, Io } from './ports.js';
@@ -13,7 +14,7 @@ export interface Understudy {
   readonly definition: NodeDefinition;
   readonly io: Io;
   /** Runs the node's own logic. */
-  invoke(changes?: Partial<CallSetting>): Result;
+  invoke(setting?: CallSetting): Result;
   /** Resolves after that long on the run's clock. */
   sleep(ms: number): Promise<void>;
 }
@@ -38,6 +39,7 @@ function answer(mock: Exclude<Mock, { timeout: true }>, node: Understudy): Resul
   if ('error' in mock) throw new NodeError(mock.error, { permanent: mock.permanent });
   if ('response' in mock)
     return node.invoke({ io: { ...node.io, http: () => Promise.resolve(responseOf(mock.response)) } });
+  if ('reply' in mock) throw new NodeError(`a ${node.definition.type} takes no {reply} for a mock`, { fatal: true });
   const { output } = mock;
   // A mock gives no port, so a branching node still chooses its own.
   return node.definition.ports ? andThen(node.invoke(), (outcome) => ({ ...outcome, output })) : { output };

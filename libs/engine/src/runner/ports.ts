@@ -1,12 +1,16 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
 import type { Entry, Question } from '../machine/entry.js';
 import type { Progress, RunResult } from '../records/execution.js';
-import type { FileInfo, LogLevel, Trace, TraceSize } from '../records/trace.js';
+import type { FileInfo, LogLevel, Token, Trace, TraceSize } from '../records/trace.js';
+import type { Usage } from '../records/usage.js';
+import type { ShareJob } from './job.js';
 import type { Connection } from './manifest.js';
+import type { Knowledge, ModelIo } from './model-ports.js';
 import type { Reply } from './node-definition.js';
 
 /** All that nodes can do beyond computing. Each method rejects with a message for the workflow's author. */
-export interface Io {
+export interface Io extends ModelIo {
+  readonly knowledge: Knowledge;
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
   query(statement: SqlStatement, caller: Caller): Promise<SqlResult>;
   sendMail(mail: Mail, caller: Caller): Promise<MailReceipt>;
@@ -101,6 +105,23 @@ export interface CodeJob {
   log(level: LogLevel, message: string): void;
 }
 
+/** A store of the run's workflow and kind. Without a session, it is the workflow's own. */
+export interface StoreAddress {
+  readonly store: string;
+  readonly session?: string;
+}
+
+/** Gives all that the store holds, or only the key, as far as it is committed. */
+export type ReadState = (address: StoreAddress, key?: string) => Promise<JsonObject>;
+
+export interface StateChange extends StoreAddress {
+  readonly wrote: JsonObject;
+  readonly deleted: readonly string[];
+}
+
+/** Passes a token to whoever watches the run, if anyone does. */
+export type Live = (token: Token) => void;
+
 /** Where a run is made durable. */
 export interface Journal {
   /** Whether a run that only waits can be put away and woken later. */
@@ -116,6 +137,10 @@ export interface Commit {
   readonly progress: Progress;
   /** By task key: a question that is now open, or `undefined` for one that no longer is. */
   readonly questions: ReadonlyMap<string, OpenQuestion | undefined>;
+  /** Stored with the entries, or not at all. */
+  readonly state: readonly StateChange[];
+  /** By key: a share for another worker to run, or `undefined` for one that is no longer wanted. */
+  readonly shares: ReadonlyMap<string, ShareJob | undefined>;
   /** The ids of the messages that the entries act on. */
   readonly consumed: readonly string[];
   /** The first `webhook-response` of the run's own workflow. */
@@ -137,12 +162,15 @@ export type Stop =
       readonly type: 'ended';
       readonly result: RunResult;
       readonly at: number;
+      readonly usage: Usage;
       readonly traceSize: TraceSize;
       /** The workflow to start, because this one failed. */
       readonly onFailure?: string;
     }
   | { readonly type: 'parked'; readonly wakeAt?: number }
   | { readonly type: 'paused' }
+  /** A share has run its last item, or else was stopped by this fault. */
+  | { readonly type: 'returned'; readonly fault?: string }
   /** The worker is shutting down; another should carry on. */
   | { readonly type: 'yielded' };
 
@@ -157,6 +185,8 @@ export type Message = { readonly id: string } & MessageBody;
 export type MessageBody =
   | { readonly type: 'cancel'; readonly reason: string }
   | { readonly type: 'fail'; readonly reason: string }
+  /** What the worker of a share has committed. Those of one share come in order. */
+  | { readonly type: 'share'; readonly share: string; readonly entries: readonly Entry[] }
   | { readonly type: 'pause' }
   /** Takes a failed run up again, or calls off a pause. */
   | { readonly type: 'resume' }

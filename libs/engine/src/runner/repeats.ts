@@ -15,7 +15,8 @@ export class Repeats {
 
   /** Call for each entry, replayed ones too. */
   observe(entry: Entry): void {
-    const task = entry.type === 'effect-started' && this.run.live.get(entry.task);
+    const isEffect = entry.type === 'effect-started' || (entry.type === 'operation-started' && entry.effect);
+    const task = isEffect && this.run.live.get(entry.task);
     if (!task || this.isRepeatable(task)) return;
     for (let { owner } = task.frame; owner; owner = owner.frame.owner) this.spent.set(owner, nodeNameOf(task.key));
   }
@@ -30,7 +31,10 @@ export class Repeats {
     if (inDoubt && !this.isRepeatable(task)) return outcomeUnknown(messageOf(error));
     const inner = task.step.node.retry && this.spent.get(task);
     if (!inner) return error;
-    return new NodeError(`${messageOf(error)} (not retried, since that could repeat ${inner})`, { permanent: true });
+    return new NodeError(`${messageOf(error)} (not retried, since that could repeat ${inner})`, {
+      permanent: true,
+      fatal: error instanceof NodeError && error.retry.fatal,
+    });
   }
 
   private isRepeatable({ step: { node } }: Task): boolean {
@@ -40,5 +44,5 @@ export class Repeats {
 
 function outcomeUnknown(cause: string): NodeError {
   const advice = 'Check whether it took effect; resuming the run does it again';
-  return new NodeError(`outcome unknown: ${cause}. ${advice}`, { permanent: true });
+  return new NodeError(`outcome unknown: ${cause}. ${advice}`, { fatal: true });
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Entry } from '../machine/entry.js';
 import type { Execution, Progress } from '../records/execution.js';
 import type { LogLine, Span, Trace } from '../records/trace.js';
+import { totalsOf } from '../records/usage.js';
 import type { Job, Ports } from './job.js';
 import { recordedInput } from './node-definition.js';
 import type { Commit, Journal, Receipt } from './ports.js';
@@ -66,8 +67,7 @@ export async function runInMemory(
     endedAt: new Date(stop.at).toISOString(),
     durationMs: stop.at - start,
     progress: journal.progress,
-    tokens: { input: 0, output: 0 },
-    cost: 0,
+    ...totalsOf(stop.usage),
   };
   return { execution, spans: journal.spans, logs: journal.logs };
 }

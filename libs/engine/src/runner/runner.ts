@@ -1,12 +1,14 @@
 import type { Entry, EventOf, RunEvent, StopReason } from '../machine/entry.js';
 import { apply, createRun, effectsInFlight, outstanding } from '../machine/machine.js';
 import { resultOf } from '../machine/report.js';
+import { createShareRun } from '../machine/share-run.js';
+import { isElsewhere } from '../machine/shares.js';
 import type { Command, RunState } from '../machine/state.js';
 import { parseInstant, type Script } from '../records/script.js';
 import { Tracer } from '../trace/tracer.js';
-import type { Attempt } from './attempt.js';
 import { Committer, nextTurn } from './committer.js';
 import { Crew } from './crew.js';
+import { Dealer } from './dealer.js';
 import { Deadlines } from './deadlines.js';
 import type { Job, Past, Ports } from './job.js';
 import { Links } from './links.js';
@@ -16,6 +18,7 @@ import { recordedInput } from './node-definition.js';
 import type { Message, Stop } from './ports.js';
 import { Repeats } from './repeats.js';
 import { StandIns } from './stand-ins.js';
+import { Stores } from './stores.js';
 import { Timers } from './timers.js';
 
 const PARK_AFTER_MS = 5_000;
@@ -33,6 +36,8 @@ export class Runner {
   private readonly standIns: StandIns | undefined;
   private readonly manifest: Manifest;
   private readonly repeats: Repeats;
+  private readonly stores: Stores;
+  private readonly dealer: Dealer;
   private readonly crew: Crew;
   private readonly mailbox = new Mailbox();
   private readonly seen = new Set<string>();
@@ -47,11 +52,10 @@ export class Runner {
     private readonly past: Past = { entries: [], inbox: [], retrace: false },
   ) {
     const script = (this.script = job.kind === 'test' ? (job.script ?? {}) : undefined);
-    this.state = createRun(
-      job.program,
-      { id: job.id, kind: job.kind },
-      { ...job.given, ...(script?.run && { run: script.run }) },
-    );
+    const identity = { id: job.id, kind: job.kind };
+    this.state = job.share
+      ? createShareRun(job.program, identity, job.share)
+      : createRun(job.program, identity, { ...job.given, ...(script?.run && { run: script.run }) });
     this.tracer = new Tracer(this.state);
     this.committer = new Committer(this.state, this.tracer, ports.journal, {
       onReceipt: ({ inbox }) => this.deliver(inbox),
@@ -65,8 +69,16 @@ export class Runner {
     this.standIns = script ? new StandIns(script) : pins && StandIns.pinning(pins);
     this.manifest = new Manifest(needsOf(job.program, ports.catalog, this.standIns));
     this.repeats = new Repeats(this.state, ports.catalog);
+    this.stores = new Stores(script ? undefined : ports.state, job.session, script?.state);
+    this.dealer = new Dealer(this.state, this.tracer, this.committer, this.timers, () =>
+      this.mailbox.post(() => undefined),
+    );
     this.crew = new Crew({
       ...ports,
+      stores: this.stores,
+      worker: this.worker,
+      dealsShares: ports.journal.parks && !this.standIns && !job.share,
+      traceparent: job.share?.traceparent,
       run: this.state,
       timers: this.timers,
       standIns: this.standIns,
@@ -76,7 +88,7 @@ export class Runner {
       tracer: this.tracer,
       post: (work) => this.mailbox.post(work),
       record: (event, urgent) => this.record(event, urgent),
-      announceEffect: (attempt, outside) => this.announceEffect(attempt, outside),
+      flush: () => this.committer.flush(),
       reply: (reply) => this.committer.addReply(reply),
     });
   }
@@ -90,12 +102,10 @@ export class Runner {
         if (!this.state.ended && !this.crew.isBusy && this.leaving.size === 0 && this.timers.jump()) continue;
         const stop = this.dueStop();
         if (!stop) await this.mailbox.arrival();
-        else if (
-          (await this.committer.stop(stop)).inbox.length === 0 ||
-          stop.type === 'ended' ||
-          stop.type === 'yielded'
-        )
-          return stop;
+        else {
+          const { inbox } = await this.committer.stop(stop);
+          if (inbox.length === 0 || (stop.type !== 'parked' && stop.type !== 'paused')) return stop;
+        }
       }
     } finally {
       this.crew.releaseAll();
@@ -121,23 +131,29 @@ export class Runner {
     });
   }
 
+  private get worker(): string {
+    return this.job.worker ?? 'local';
+  }
+
   private async recover(): Promise<void> {
     const { entries, inbox, retrace } = this.past;
     if (this.manifest.needs.length > 0) await this.manifest.open(this.ports.connections);
     for (const [position, entry] of entries.entries()) {
-      this.tracer.observe(entry, apply(this.state, entry));
+      this.observe(entry);
       this.standIns?.recall(entry);
-      this.repeats.observe(entry);
-      this.lastAt = entry.at;
+      this.stores.observe(entry);
       if (position % ENTRIES_PER_COMMIT === ENTRIES_PER_COMMIT - 1) await nextTurn();
     }
     if (!retrace) this.tracer.take();
 
-    if (entries.length > 0) {
+    const { share } = this.job;
+    if (entries.length > 0 || share) {
       if (effectsInFlight(this.state).length > 0) this.record({ type: 'run-recovered' });
       this.deadlines.arm();
       this.carryOut(outstanding(this.state));
       this.committer.forgetQuestions(); // They are on record, and may just have been answered.
+      if (share && !this.state.ended)
+        this.record({ type: 'share-taken', task: share.task, share: share.key, worker: this.worker });
     } else if (!inbox.some(({ type }) => type === 'cancel')) {
       const { program, trigger, input, testInput, caller } = this.job;
       this.setOff({
@@ -165,12 +181,13 @@ export class Runner {
   }
 
   private dueStop(): Stop | undefined {
-    if (this.state.ended) return this.ending();
+    if (this.state.ended)
+      return this.job.share ? { type: 'returned', fault: this.state.stopped?.message } : this.ending();
     if (this.crew.isBusy) return undefined;
     if (this.leaving.size > 0) return { type: this.leaving.has('paused') ? 'paused' : 'yielded' };
     const wakeAt = this.timers.nextDue;
     const parks = this.ports.journal.parks && !this.script && (wakeAt ?? Infinity) - Date.now() > PARK_AFTER_MS;
-    return parks ? { type: 'parked', wakeAt } : undefined;
+    return parks && !this.dealer.expectsNews(PARK_AFTER_MS) ? { type: 'parked', wakeAt } : undefined;
   }
 
   private ending(): Stop {
@@ -180,31 +197,36 @@ export class Runner {
       result.status === 'failed' && kind !== 'test' && !handlesFailure
         ? program.workflow.settings?.onFailure
         : undefined;
-    return { type: 'ended', result, at: this.lastAt, traceSize: this.tracer.size, onFailure };
+    return { type: 'ended', result, at: this.lastAt, usage: this.state.usage, traceSize: this.tracer.size, onFailure };
   }
 
   private record(event: RunEvent, urgent = false): void {
     // Workers' clocks differ, and can be set back; a span must not end before it starts.
     this.lastAt = Math.max(this.lastAt, Date.now());
     const entry: Entry = Object.assign(event, { at: this.lastAt }, this.script && { clock: this.timers.now });
-    const commands = apply(this.state, entry);
-    this.tracer.observe(entry, commands);
-    this.repeats.observe(entry);
+    this.append(entry, urgent);
+  }
+
+  private append(entry: Entry, urgent: boolean): void {
+    const commands = this.observe(entry);
+    const change = this.stores.observe(entry);
+    if (change) this.committer.addState(change);
     this.carryOut(commands);
     this.committer.addEntry(entry, urgent);
   }
 
-  private async announceEffect(attempt: Attempt, outside: boolean): Promise<void> {
-    this.record(
-      { type: 'effect-started', task: attempt.task.key, ...(outside && { outside }), ...attempt.takeEvidence() },
-      true,
-    );
-    await this.committer.flush();
+  private observe(entry: Entry): Command[] {
+    const commands = apply(this.state, entry);
+    this.tracer.observe(entry, commands);
+    this.repeats.observe(entry);
+    this.lastAt = Math.max(this.lastAt, entry.at);
+    return commands;
   }
 
   private carryOut(commands: readonly Command[]): void {
     for (const command of commands) {
-      if (command.type === 'end' || command.type === 'skip') continue;
+      if ('share' in command) this.dealer[command.type](command.share);
+      if (!('task' in command) || command.type === 'skip' || isElsewhere(command.task)) continue;
       this.crew[command.type](command.task);
       this.committer.trackQuestion(command.task);
     }
@@ -222,6 +244,8 @@ export class Runner {
         return this.leave('paused');
       case 'resume':
         return this.resume();
+      case 'share':
+        return this.dealer.follow(message, (entry) => this.append(entry, false));
       case 'answer': {
         const task = this.state.live.get(message.task);
         if (task) this.crew.answer(task, message.answer, message.by);

@@ -24,7 +24,7 @@ export class StandIns {
   /** Counts what an earlier worker used, so that lists carry on where it stopped. */
   recall(entry: Entry): void {
     if (!('task' in entry)) return;
-    const mock = entry.mocked && this.nextMock(nodeNameOf(entry.task));
+    const mock = entry.mocked && this.nextMock(nodeNameOf(entry.task) + (entry.part ? `/${entry.part}` : ''));
     if (entry.type !== 'mock-started') this.interrupted.delete(entry.task);
     else if (mock) this.interrupted.set(entry.task, mock);
     if (entry.scripted) this.nextAnswer(nodeNameOf(entry.task));
@@ -39,6 +39,18 @@ export class StandIns {
 
   nextMock(name: string): Mock | undefined {
     return this.next(`mock ${name}`, own(this.script.mocks, name));
+  }
+
+  /** Whether the node's next mock is a reply to one of its operations, and so does not stand in for it whole. */
+  hasReplyNext(name: string): boolean {
+    const mocks = [own(this.script.mocks, name) ?? []].flat();
+    return 'reply' in (mocks[Math.min(this.used.get(`mock ${name}`) ?? 0, mocks.length - 1)] ?? {});
+  }
+
+  mockedPartsOf(name: string): string[] | undefined {
+    if (this.isMocked(name) || this.mayReachOutside(name)) return undefined;
+    const parts = Object.keys(this.script.mocks ?? {}).filter((mocked) => mocked.startsWith(`${name}/`));
+    return parts.length > 0 ? parts.map((part) => part.slice(name.length + 1)) : undefined;
   }
 
   isMocked(name: string): boolean {

@@ -1,13 +1,13 @@
-import { createHash } from 'node:crypto';
 import { ERROR_PORT, objectOf } from '@greenroom/workflow';
 import type { Entry, Evidence } from '../machine/entry.js';
 import { effectsInFlight } from '../machine/machine.js';
 import { endingOf, statusOf } from '../machine/report.js';
 import { dataOf } from '../machine/scope.js';
-import { nodeNameOf, type Command, type RunState, type Task } from '../machine/state.js';
-import type { LogLevel, LogLine, Span, SpanMetadata, Trace, TraceSize } from '../records/trace.js';
-
-import { clip } from './clip.js';
+import { nodeNameOf, type Command, type Frame, type RunState, type Task } from '../machine/state.js';
+import type { Span, SpanMetadata, Trace, TraceSize } from '../records/trace.js';
+import { NO_USAGE } from '../records/usage.js';
+import { InnerSpans } from './inner-spans.js';
+import { SpanBook } from './span-book.js';
 
 const FAILED_ATTEMPTS_KEPT = 10;
 
@@ -19,41 +19,35 @@ export class Tracer {
   private root: Span | undefined;
   private readonly open = new Map<string, Span>();
   private readonly effectStarts = new WeakMap<Span, string>();
-  private readonly mockCalls = new Map<string | null, number>();
-  /** In a test: the virtual time now, and when each span opened. */
-  private clock: number | undefined;
-  private readonly openedAt = new WeakMap<Span, number>();
-  private readonly changed = new Set<Span>();
-  private logs: LogLine[] = [];
-  private readonly counts = { spans: 0, logs: 0, entries: 0, completions: 0 };
-  private time = '';
-  private traceId: string;
+  private readonly mockCalls = new Map<string, number>();
+  private readonly book: SpanBook;
+  private readonly inner: InnerSpans;
+  private completions = 0;
   /** What the root's metadata holds however the run stands. */
   private origin: SpanMetadata = {};
 
   constructor(private readonly run: RunState) {
-    this.traceId = run.identity.id.replaceAll('-', '');
+    this.book = new SpanBook(run.identity.id);
+    this.inner = new InnerSpans(this.book);
   }
 
   get size(): TraceSize {
-    return { spans: this.counts.spans, logs: this.counts.logs };
+    return this.book.size;
   }
 
   /** The W3C `traceparent` for a call that the task makes. */
   traceparentOf(task: Task): string {
-    return `00-${this.traceId}-${this.spanOf(task).id}-01`;
+    return `00-${this.book.traceId}-${this.spanOf(task).id}-01`;
   }
 
   /** Call after each entry is applied. */
   observe(entry: Entry, commands: readonly Command[]): void {
-    this.counts.entries += 1;
-    this.clock = entry.clock;
-    this.time = new Date(entry.at).toISOString();
+    this.book.turnTo(entry);
     if (entry.type === 'run-started' && entry.caller) {
-      this.traceId = entry.caller.traceId;
+      this.book.traceId = entry.caller.traceId;
       this.origin = { remoteParent: entry.caller.spanId };
     }
-    this.root ??= this.create('', { span_type: 'WORKFLOW', name: this.run.root.program.workflow.name });
+    this.root ??= this.book.create('', { span_type: 'WORKFLOW', name: this.run.root.program.workflow.name });
     if ('task' in entry) this.observeTask(entry);
     else this.observeRun(entry, this.root);
     for (const command of commands) this.follow(command, this.root);
@@ -61,27 +55,21 @@ export class Tracer {
 
   /** What is new since the last call. A span that changed several times comes once. */
   take(): Trace {
-    const spans = [...this.changed].map((span) =>
-      span === this.root || !span.end_time ? { ...span, metadata: { ...span.metadata } } : span,
-    );
-    const trace = { spans, logs: this.logs };
-    this.changed.clear();
-    this.logs = [];
-    return trace;
+    return this.book.take();
   }
 
   private observeRun(entry: Exclude<Entry, { task: string }>, root: Span): void {
     if (entry.type === 'run-started') {
-      this.change(root, { inputs: entry.output, metadata: this.origin });
-      this.log('info', 'run.started', `started by ${entry.trigger}`);
+      this.book.change(root, { inputs: entry.output, metadata: this.origin });
+      this.book.log('info', 'run.started', `started by ${entry.trigger}`);
       const { trigger } = this.run.root;
       if (trigger && entry.testInput) this.spanOf(trigger).metadata.testInput = true;
     } else if (entry.type === 'run-recovered') {
-      this.log('warn', 'run.recovered', 'lost its worker, and was taken over by another');
+      this.book.log('warn', 'run.recovered', 'lost its worker, and was taken over by another');
       for (const task of effectsInFlight(this.run)) this.closeLost(this.spanOf(task));
     } else if (entry.type === 'run-resumed') {
-      this.change(root, { status: 'running', end_time: null, error: null, outputs: null, metadata: this.origin });
-      this.log('info', 'run.resumed', 'resumed');
+      this.book.change(root, { status: 'running', end_time: null, error: null, outputs: null, metadata: this.origin });
+      this.book.log('info', 'run.resumed', 'resumed');
     }
   }
 
@@ -91,35 +79,50 @@ export class Tracer {
     const { metadata } = span;
     this.note(span, entry);
     if (entry.type === 'effect-started') {
-      this.effectStarts.set(span, this.time);
+      this.effectStarts.set(span, this.book.time);
       if (entry.outside) metadata.realCalls = (metadata.realCalls ?? 0) + 1;
-      this.change(span);
-      this.log('debug', 'node.started', `${span.name} started`, span);
+      this.book.change(span);
+      this.book.log('debug', 'node.started', `${span.name} started`, span);
+    } else if (entry.type === 'operation-started') {
+      if (entry.outside) metadata.realCalls = (metadata.realCalls ?? 0) + 1;
+      this.inner.startOperation(this.run.live.get(entry.task) as Task, span, entry);
+    } else if (entry.type === 'operation-ended') {
+      this.inner.endOperation(span, entry);
+    } else if (entry.type === 'node-approved') {
+      metadata.approved = true;
+    } else if (entry.type === 'loop-opened' && entry.worker !== undefined) {
+      metadata.items = entry.items.length;
     } else if (entry.type === 'node-failed' && entry.retryAt !== undefined) {
-      const failure = { at: this.time, message: entry.message };
+      this.inner.cutOff(span, entry.message);
+      const failure = { at: this.book.time, message: entry.message };
       metadata.failedAttempts = [...(metadata.failedAttempts ?? []), failure].slice(-FAILED_ATTEMPTS_KEPT);
-      this.log('warn', 'node.retrying', `${span.name} failed, and will be retried: ${entry.message}`, span);
+      this.book.log('warn', 'node.retrying', `${span.name} failed, and will be retried: ${entry.message}`, span);
     } else if (entry.type === 'node-waiting') {
       const what = entry.question ? 'for an answer' : `until ${new Date(entry.until ?? 0).toISOString()}`;
-      this.log('info', 'node.waiting', `${span.name} waits ${what}`, span);
+      this.book.log('info', 'node.waiting', `${span.name} waits ${what}`, span);
     }
   }
 
   private note(span: Span, evidence: Evidence): void {
-    const { inputs, rendered, logs, files, request, pinned, notMocked, answeredBy } = evidence;
+    const { inputs, rendered, logs, files, pinned, notMocked, answeredBy, state } = evidence;
     const { metadata } = span;
     if (inputs) span.inputs = { ...(span.inputs as object), inputs };
     if (rendered) metadata.rendered = rendered;
     if (files) metadata.files = files;
-    if (evidence.mocked) this.noteMock(span, request);
+    if (evidence.mocked) this.noteMock(span, evidence);
+    if (state) metadata.state = state;
     if (pinned) metadata.pinned = true;
     if (evidence.response) metadata.response = evidence.response;
     if (notMocked) metadata.notMocked = true;
     if (answeredBy !== undefined) metadata.answeredBy = answeredBy;
-    for (const { level, message } of logs ?? []) this.log(level, 'log', message, span);
+    for (const { level, message } of logs ?? []) this.book.log(level, 'log', message, span);
   }
 
-  private noteMock({ node_id: name, metadata }: Span, request: Evidence['request']): void {
+  private noteMock(node: Span, { request, part }: Evidence): void {
+    const name = [node.node_id, part].join('/');
+    const { metadata } = this.inner.operationOf(node) ?? node;
+    node.metadata.mocked = true;
+    if (part !== undefined) metadata.part = part;
     const call = this.mockCalls.get(name) ?? 0;
     this.mockCalls.set(name, call + 1);
     Object.assign(metadata, { mocked: true, request, mockCalls: [...(metadata.mockCalls ?? []), call] });
@@ -127,10 +130,17 @@ export class Tracer {
 
   private follow(command: Command, root: Span): void {
     if (command.type === 'end') return this.end(root);
+    if ('share' in command) return;
+    if ('frame' in command) {
+      const { type, frame } = command;
+      return type === 'leave'
+        ? this.inner.leaveItem(frame)
+        : this.inner.enterItem(frame, this.spanOf(frame.owner as Task));
+    }
     const { task } = command;
     if (command.type === 'skip') {
       const name = nodeNameOf(task.key);
-      return this.log('debug', 'node.skipped', `${name} was skipped: ${task.skipReason ?? ''}`, { node_id: name });
+      return this.book.log('debug', 'node.skipped', `${name} was skipped: ${task.skipReason ?? ''}`, { node_id: name });
     }
     const span = this.spanOf(task);
     span.metadata.attempts = task.attempts;
@@ -141,7 +151,7 @@ export class Tracer {
     if (task.wait) span.metadata.waitingFor = task.wait.for;
     if (task.loop && span.metadata.completion !== undefined && !task.wait) return;
     if (task.loop) this.markCompletion(span.metadata);
-    this.change(span);
+    this.book.change(span);
   }
 
   private close(span: Span, task: Task): void {
@@ -152,12 +162,14 @@ export class Tracer {
     if (status === 'completed') this.markCompletion(metadata);
     else delete metadata.completion;
     if (status !== 'cancelled') delete metadata.waitingFor;
+    if (task.usage) metadata.usage = task.usage;
     this.open.delete(task.key);
-    this.change(span, { status, end_time: this.time, outputs: task.output ?? null, error: task.error ?? null });
+    this.book.close(span, { status, outputs: task.output ?? null, error: task.error ?? null });
+    this.inner.close(span);
 
-    if (status === 'failed') this.log('error', 'node.failed', `${span.name} failed: ${task.error ?? ''}`, span);
-    else if (status === 'cancelled') this.log('warn', 'node.cancelled', `${span.name} was cancelled`, span);
-    else this.log('info', 'node.completed', `${span.name} completed`, span);
+    if (status === 'failed') this.book.log('error', 'node.failed', `${span.name} failed: ${task.error ?? ''}`, span);
+    else if (status === 'cancelled') this.book.log('warn', 'node.cancelled', `${span.name} was cancelled`, span);
+    else this.book.log('info', 'node.completed', `${span.name} completed`, span);
   }
 
   /** The node's own span goes on. The try that its last worker began gets one below it, once. */
@@ -165,40 +177,40 @@ export class Tracer {
     const start = this.effectStarts.get(parent);
     if (start === undefined) return;
     this.effectStarts.delete(parent);
-    const fields = {
+    const error = 'the worker was lost before the end of this try was recorded';
+    const span = this.book.createBelow(parent, 'lost', {
       span_type: 'SYNTHETIC',
       name: parent.name,
-      parent_span_id: parent.id,
-      node_id: parent.node_id,
-    } as const;
-    const error = 'the worker was lost before the end of this try was recorded';
-    this.change(this.create(`${parent.id} lost`, fields), {
-      status: 'cancelled',
       start_time: start,
-      end_time: this.time,
-      error,
     });
+    this.book.close(span, { status: 'cancelled', error });
   }
 
   private end(root: Span): void {
     const { status, error, output } = endingOf(this.run.root, this.run.stopped);
-    this.change(root, {
+    this.book.change(root, {
       status: status === 'failed' || status === 'cancelled' ? status : 'completed',
-      end_time: this.time,
+      end_time: this.book.time,
       outputs: output,
       error,
       metadata: {
         ...this.origin,
         runStatus: status,
+        ...(this.run.usage !== NO_USAGE && { usage: this.run.usage }),
         ...(this.run.stopped?.reason === 'test-timeout' && { timedOut: true }),
       },
     });
     const level = status === 'completed' ? 'info' : status === 'failed' ? 'error' : 'warn';
-    this.log(level, 'run.ended', `ended ${status}${error === null ? '' : `: ${error}`}`, undefined, status);
+    this.book.log(level, 'run.ended', `ended ${status}${error === null ? '' : `: ${error}`}`, undefined, status);
   }
 
   private markCompletion(metadata: SpanMetadata): void {
-    metadata.completion ??= this.counts.completions += 1;
+    metadata.completion ??= this.completions += 1;
+  }
+
+  private parentFor(frame: Frame): Span | undefined {
+    const around = frame.owner && this.open.get(frame.owner.key);
+    return around ? this.inner.parentFor(frame, frame.owner, around) : this.root;
   }
 
   private spanOf(task: Task): Span {
@@ -207,68 +219,23 @@ export class Tracer {
     if (!span) {
       // A `loop-end` receives what it gives, and a trigger receives nothing.
       const receives = step.role !== 'loop-end' && step.role !== 'trigger';
-      span = this.create(key, {
-        span_type: 'NODE',
-        name: step.node.label ?? step.id,
-        parent_span_id: ((frame.owner && this.open.get(frame.owner.key)) ?? this.root)?.id ?? null,
+      const tool = frame.errand?.tool;
+      const calledBy = frame.errand && frame.owner && nodeNameOf(frame.owner.key);
+      span = this.book.create(key, {
+        span_type: tool === undefined ? 'NODE' : 'TOOL',
+        name: tool ?? step.node.label ?? step.id,
+        parent_span_id: this.parentFor(frame)?.id ?? null,
         node_id: nodeNameOf(key),
         inputs: receives ? objectOf([['data', dataOf(task)]]) : {},
-        metadata: { type: step.node.type, task: key },
+        metadata: {
+          type: step.node.type,
+          task: key,
+          ...(calledBy && { calledBy }),
+          ...(tool !== undefined && { tool }),
+        },
       });
       this.open.set(key, span);
     }
     return span;
-  }
-
-  /** A resumed node gets a new span, so the id covers which entry opened it as well as the run and the task. */
-  private create(key: string, fields: Pick<Span, 'span_type' | 'name'> & Partial<Span>): Span {
-    const { id: executionId } = this.run.identity;
-    const span: Span = {
-      id: createHash('sha256').update(`${executionId} ${key} ${this.counts.entries}`).digest('hex').slice(0, 16),
-      execution_id: executionId,
-      trace_id: this.traceId,
-      parent_span_id: null,
-      node_id: null,
-      status: 'running',
-      start_time: this.time,
-      end_time: null,
-      inputs: null,
-      outputs: null,
-      error: null,
-      metadata: {},
-      position: this.counts.spans++,
-      revision: 0,
-      ...fields,
-    };
-    if (this.clock !== undefined) this.openedAt.set(span, this.clock);
-    return span;
-  }
-
-  private change(span: Span, fields?: Partial<Span>): void {
-    Object.assign(span, fields);
-    const virtualMs = span.end_time && this.clock !== undefined && this.clock - (this.openedAt.get(span) ?? this.clock);
-    if (virtualMs) span.metadata.virtualMs = virtualMs;
-    span.revision = this.counts.entries;
-    this.changed.add(span);
-  }
-
-  private log(
-    level: LogLevel,
-    event: LogLine['event'],
-    message: string,
-    about?: Partial<Span>,
-    status?: LogLine['status'],
-  ): void {
-    this.logs.push({
-      sequence: (this.counts.logs += 1),
-      executionId: this.run.identity.id,
-      time: this.time,
-      level,
-      event,
-      message: clip(message),
-      ...(about?.node_id && { nodeId: about.node_id }),
-      ...(about?.id && { spanId: about.id }),
-      ...(status && { status }),
-    });
   }
 }

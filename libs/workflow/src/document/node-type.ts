@@ -12,6 +12,14 @@ export interface Port {
   readonly optional?: boolean;
 }
 
+/** Where other nodes are attached, for this one to call. */
+export interface Connector {
+  readonly name: string;
+  readonly description: string;
+  readonly min?: number;
+  readonly max?: number;
+}
+
 /** What a document may say about one type of node. The engine adds how it runs. */
 export interface NodeType<Config = unknown> extends TemplateRules {
   readonly type: string;
@@ -22,6 +30,15 @@ export interface NodeType<Config = unknown> extends TemplateRules {
   readonly exampleOutput: Json;
   /** The branches, of which a run takes one. Without them the node has one unnamed port. The config may be malformed. */
   ports?(config: JsonObject): readonly Port[];
+  readonly connectors?: readonly Connector[];
+  /** The connectors that it can be attached to. */
+  readonly attachesTo?: readonly string[];
+  /** It has no use as a step. */
+  readonly onlyAttached?: true;
+  /** What it keeps between runs. Its config then has `scope` and `store`. */
+  readonly keeps?: 'messages' | 'plan' | 'skills' | 'values';
+  /** The type of the span that its calls are gathered under. */
+  readonly gathersAs?: 'AGENT' | 'CHAIN';
   /** Where the config holds checks, so that validation can read their paths. The config may be malformed. */
   checks?(config: JsonObject): readonly Location[];
 }

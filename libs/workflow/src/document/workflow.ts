@@ -43,6 +43,45 @@ const inputMappingSchema = z.union([z.string(), z.strictObject({ path: z.string(
 
 const timeoutSchema = z.number().positive().max(LIMITS.timerSeconds);
 
+const approverSchema = z
+  .string()
+  .trim()
+  .max(320)
+  .regex(
+    /^(admin|editor|viewer|key:\P{C}+|[^\s@\p{C}]+@[^\s@\p{C}]+)$/iu,
+    'must be an email address, a role, or key:NAME',
+  );
+
+export const approversSchema = z
+  .array(approverSchema)
+  .min(1)
+  .max(1_000)
+  .describe('Who may answer, in place of any editor: email addresses, roles, or `key:NAME` for a system key');
+
+const toolSchema = z.strictObject({
+  name: z
+    .string()
+    .regex(/^[A-Za-z0-9_-]{1,64}$/, 'must be at most 64 letters, digits, "_" and "-"')
+    .optional()
+    .describe("What the model calls it; the node's id by default"),
+  description: z.string().optional().describe("Tells the model when to use it; the node's description by default"),
+  parameters: jsonObject.optional().describe('A JSON Schema for the arguments, which the node gets as `data`'),
+  approval: z
+    .union(
+      [
+        z.boolean(),
+        z.strictObject({
+          message: z.string().max(20_000).optional().describe('What the person is asked. A template'),
+          approvers: approversSchema.optional(),
+          only: z.array(z.string()).optional().describe('Of a node that offers several tools: those that need it'),
+        }),
+      ],
+      { error: 'must be true, false or {message, approvers, only}' },
+    )
+    .optional()
+    .describe('A person must approve each call'),
+});
+
 export const nodeSchema = z.strictObject({
   id: nodeIdSchema,
   type: z.string(),
@@ -65,9 +104,15 @@ export const nodeSchema = z.strictObject({
     .optional(),
   timeoutSeconds: timeoutSchema.optional().describe('An attempt that outlasts it fails'),
   join: z.enum(['any', 'all']).optional(),
+  tool: toolSchema.optional().describe('On a node that is attached to an agent: how the model sees it'),
 });
 
-export const edgeSchema = z.strictObject({ from: z.string(), port: portSchema.optional(), to: z.string() });
+export const edgeSchema = z.strictObject({
+  from: z.string(),
+  port: portSchema.optional(),
+  to: z.string(),
+  connector: z.string().optional().describe('Attaches `from` to this connector of `to`, such as tools, which calls it'),
+});
 
 const deployGateSchema = z.strictObject({
   minCoverage: z.number().min(0).max(100).optional().describe('A percentage, of the nodes and of the branches'),
@@ -102,6 +147,7 @@ export const workflowSchema = z.strictObject({
 
 export type Workflow = z.output<typeof workflowSchema>;
 export type WorkflowNode = z.output<typeof nodeSchema>;
+export type ToolSettings = z.output<typeof toolSchema>;
 export type Edge = z.output<typeof edgeSchema>;
 export type Settings = z.output<typeof settingsSchema>;
 export type InputMapping = z.output<typeof inputMappingSchema>;

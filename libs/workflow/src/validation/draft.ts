@@ -1,5 +1,6 @@
 import type { Catalog, NodeType, Port } from '../document/node-type.js';
 import { portSchema, type Edge } from '../document/workflow.js';
+import { partEdges } from '../graph/attachments.js';
 import { Graph } from '../graph/graph.js';
 import { isObject, type Json, type JsonObject } from '../values/json.js';
 import type { Location } from '../values/schemas.js';
@@ -15,6 +16,7 @@ export interface DraftNode {
   readonly ports: ReadonlyMap<string, Port> | undefined;
   readonly inputs: JsonObject;
   readonly continueOnError: boolean;
+  readonly tool: JsonObject | undefined;
   readonly location: Location;
 }
 
@@ -27,14 +29,18 @@ export interface Draft {
   readonly nodes: readonly DraftNode[];
   /** The first node with each id. */
   readonly byId: ReadonlyMap<string, DraftNode>;
+  /** Those that a run follows. */
   readonly edges: readonly DraftEdge[];
   readonly graph: Graph;
+  readonly attachments: readonly DraftEdge[];
+  /** Leads from each attached node to those that call it. */
+  readonly attachedTo: Graph;
   readonly acyclic: boolean;
 }
 
 export function readDraft(document: JsonObject, catalog: Catalog): Draft {
   const nodes = objectsIn(document, 'nodes').flatMap(({ value, location }): DraftNode[] => {
-    const { id, type: typeName, config = {}, inputs, continueOnError } = value;
+    const { id, type: typeName, config = {}, inputs, continueOnError, tool } = value;
     if (typeof id !== 'string') return [];
     const type = typeof typeName === 'string' ? catalog.get(typeName) : undefined;
     const ports = type?.ports?.(isObject(config) ? config : {});
@@ -47,22 +53,28 @@ export function readDraft(document: JsonObject, catalog: Catalog): Draft {
         ports: ports && new Map(ports.map((port) => [port.name, port])),
         inputs: isObject(inputs) ? inputs : {},
         continueOnError: continueOnError === true,
+        tool: isObject(tool) ? tool : undefined,
         location,
       },
     ];
   });
-  const edges = objectsIn(document, 'edges').flatMap(({ value: { from, to, port }, location }): DraftEdge[] =>
-    typeof from === 'string' && typeof to === 'string'
-      ? [{ from, to, port: port === undefined ? undefined : portSchema.safeParse(port).data, location }]
-      : [],
+  const { flow: edges, attachments } = partEdges(
+    objectsIn(document, 'edges').flatMap(({ value: { from, to, port, connector }, location }): DraftEdge[] => {
+      if (typeof from !== 'string' || typeof to !== 'string') return [];
+      const named = typeof connector === 'string' ? connector : undefined;
+      return [{ from, to, port: portSchema.safeParse(port).data, connector: named, location }];
+    }),
   );
   const byId = new Map<string, DraftNode>();
   for (const node of nodes) if (!byId.has(node.id)) byId.set(node.id, node);
-  const graph = new Graph(
-    [...byId.keys()],
-    edges.filter(({ from, to }) => byId.has(from) && byId.has(to)),
-  );
-  return { nodes, byId, edges, graph, acyclic: graph.order.length === byId.size };
+  const graphOf = (links: readonly Edge[]): Graph =>
+    new Graph(
+      [...byId.keys()],
+      links.filter(({ from, to }) => byId.has(from) && byId.has(to)),
+    );
+  const graph = graphOf(edges);
+  const acyclic = graph.order.length === byId.size;
+  return { nodes, byId, edges, graph, attachments, attachedTo: graphOf(attachments), acyclic };
 }
 
 /** A problem with a node, or with the part of it at `within`. */

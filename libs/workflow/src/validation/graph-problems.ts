@@ -1,4 +1,5 @@
 import { ERROR_PORT } from '../document/workflow.js';
+import { attachmentProblems, isForAttaching } from './attachment-problems.js';
 import { nodeProblem, type Draft, type DraftEdge, type DraftNode } from './draft.js';
 import { problem, type Problem } from './problem.js';
 
@@ -14,18 +15,25 @@ export function graphProblems(draft: Draft): Problem[] {
       const message = `the edges form a cycle: ${[first, ...rest, first].join(' → ')}; to repeat steps, use a loop-start`;
       return problem('cycle', message, byId.get(first)?.location ?? [], first);
     }),
+    ...draft.attachments.flatMap((edge) => unknownEnds(edge, draft)),
+    ...attachmentProblems(draft),
     ...reachProblems(draft),
     ...[...byId.values()].flatMap((node) => danglingBranches(node, draft)),
   ];
 }
 
-function edgeProblems({ from, to, port, location }: DraftEdge, { byId, acyclic }: Draft): Problem[] {
-  const problems = Object.entries({ from, to })
+function unknownEnds({ from, to, location }: DraftEdge, { byId }: Draft): Problem[] {
+  return Object.entries({ from, to })
     .filter(([, id]) => !byId.has(id))
     .map(([end, id]) =>
       problem('unknown_node', `the edge ${from} → ${to} names "${id}", which is not a node`, [...location, end]),
     );
+}
 
+function edgeProblems(edge: DraftEdge, draft: Draft): Problem[] {
+  const { from, to, port, location } = edge;
+  const { byId, acyclic } = draft;
+  const problems = unknownEnds(edge, draft);
   for (const [end, id] of Object.entries({ from, to })) {
     if (byId.get(id)?.type?.role !== 'test') continue;
     const message = `${id}: a test case takes no edge; remove ${from} → ${to}`;
@@ -55,14 +63,15 @@ function namesOf(ports: ReadonlyMap<string, unknown>): string {
   return shown.join(', ') + (ports.size > PORTS_SHOWN ? ', …' : '');
 }
 
-function reachProblems({ nodes, byId, graph }: Draft): Problem[] {
+function reachProblems(draft: Draft): Problem[] {
+  const { nodes, byId, graph } = draft;
   const triggers = nodes.filter(({ type }) => type?.role === 'trigger').map(({ id }) => id);
   if (triggers.length === 0) {
     return [problem('no_trigger', 'the workflow has no trigger; add one, such as a manual or webhook node', ['nodes'])];
   }
   const reached = graph.reachableFrom(triggers);
   return [...byId.values()]
-    .filter(({ id, type }) => !reached.has(id) && type?.role !== 'test')
+    .filter((node) => !reached.has(node.id) && node.type?.role !== 'test' && !isForAttaching(node, draft))
     .map((node) => nodeProblem('unconnected', node, 'no path leads to it from a trigger'));
 }
 

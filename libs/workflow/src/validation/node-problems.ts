@@ -32,7 +32,7 @@ export function nodeProblems(node: DraftNode, catalog: Catalog, visibility: Visi
     ];
   }
   if (!config) return [];
-  const expressions = [...inputPaths(node.inputs), ...templates(type, config), ...checks(type, config)];
+  const expressions = [...inputPaths(node.inputs), ...templates(node, type, config), ...checks(type, config)];
   return [
     ...shapeProblems(node, type, config),
     ...expressions.flatMap((expression) => expressionProblems(node, expression, visibility)),
@@ -86,10 +86,11 @@ function inputPaths(inputs: JsonObject): Parsable[] {
   });
 }
 
-function templates(type: NodeType, config: JsonObject): Parsable[] {
+function templates({ tool }: DraftNode, type: NodeType, config: JsonObject): Parsable[] {
   return Object.entries(config)
     .filter(([key]) => !type.verbatim?.includes(key))
     .flatMap(([key, value]) => templatesIn(value, ['config', key]))
+    .concat(templatesIn(follow(tool ?? {}, ['approval', 'message']) ?? null, ['tool', 'approval', 'message']))
     .map(({ source, location }) => ({ location, parse: () => mentionsIn(parseTemplate(source)) }));
 }
 

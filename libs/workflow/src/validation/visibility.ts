@@ -11,7 +11,18 @@ export type Site = 'inputs' | 'config' | 'while';
 export type Visibility = (mention: Mention, reader: string, site: Site) => string | undefined;
 
 /** `loops` is absent when the graph's shape has faults: what depends on that shape then gets the benefit of the doubt. */
-export function visibilityIn({ byId, graph, acyclic }: Draft, loops: readonly Loop[] | undefined): Visibility {
+export function visibilityIn(draft: Draft, loops: readonly Loop[] | undefined): Visibility {
+  const { attachedTo } = draft;
+  const inFlow = visibilityInFlow(draft, loops);
+  // An attached node sees what the steps that call it see.
+  return (mention, reader, site) =>
+    [...attachedTo.reachableFrom([reader])]
+      .filter((id) => attachedTo.edgesFrom(id).length === 0)
+      .map((caller) => inFlow(mention, caller, site))
+      .find((fault) => fault !== undefined);
+}
+
+function visibilityInFlow({ byId, graph, acyclic }: Draft, loops: readonly Loop[] | undefined): Visibility {
   const innermost = innermostLoops(loops ?? []);
   const connected = graph.reachableFrom(graph.ids.filter((id) => byId.get(id)?.type?.role === 'trigger'));
   const byStart = new Map(loops?.map((loop) => [loop.start, loop]));

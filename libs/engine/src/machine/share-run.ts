@@ -1,0 +1,51 @@
+import type { Json, JsonObject } from '@greenroom/workflow';
+import { createLoop } from './loops.js';
+import { createRun } from './machine.js';
+import { stepsIn, type Program, type Step } from './program.js';
+import { scopeFor } from './scope.js';
+import { nodeNameOf, taskAt, type LoopState, type RunState, type Share } from './state.js';
+import { createFrame } from './tasks.js';
+
+/** All that a worker needs to run one share, beside the program. */
+export interface ShareOrder {
+  readonly key: string;
+  /** The key of the loop's task, and what the keys in its body start with. */
+  readonly task: string;
+  readonly prefix: string;
+  readonly first: number;
+  readonly items: Json[];
+  readonly concurrency: number;
+  /** What the loop can read. */
+  readonly given: JsonObject;
+}
+
+export function orderFor(run: RunState, { key, task, next, end }: Share): ShareOrder {
+  const { items = [], prefix, concurrency } = task.loop as LoopState;
+  const scope = scopeFor(run, task);
+  const given = { ...scope.context(), trigger: scope.get('trigger') ?? null };
+  return { key, task: task.key, prefix, first: next, items: items.slice(next, end), concurrency, given };
+}
+
+/** A run of nothing but the loop, already open. Its tasks have the keys that they have in the run that dealt it. */
+export function createShareRun(whole: Program, identity: RunState['identity'], order: ShareOrder): RunState {
+  const { key, prefix, first, items, concurrency, given } = order;
+  const { program, step } = locate(whole, nodeNameOf(order.task).split('/'));
+  const region = { steps: [{ ...step, incoming: [], outgoing: [] }], slots: new Map([[step.id, 0]]) };
+  const root = createFrame({ program, region, prefix: order.task.slice(0, -step.id.length) });
+  const task = taskAt(root, 0);
+  const share: Share = { key, task, next: first, end: first + items.length, active: 0, isElsewhere: false };
+  const spread = { workers: 1, size: items.length, undealt: [], shares: new Set([share]), dealt: 1 };
+  task.status = 'enclosing';
+  task.loop = { ...createLoop(task, items, concurrency), prefix, first, spread };
+
+  const run: RunState = { ...createRun(program, identity, given), root, isShare: true };
+  run.live.set(task.key, task);
+  run.shares.set(key, share);
+  return run;
+}
+
+function locate(program: Program, [id, ...rest]: string[]): { program: Program; step: Step } {
+  const step = stepsIn(program.root).find((each) => each.id === id);
+  if (!step) throw new Error(`${program.workflow.name} has no node "${id ?? ''}"`);
+  return step.child && rest.length > 0 ? locate(step.child(), rest) : { program, step };
+}

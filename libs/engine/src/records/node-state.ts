@@ -1,0 +1,39 @@
+import { jsonObject, objectOf, own, type JsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+import type { Span } from './trace.js';
+
+/** What one node did with a store: a map of values that nodes keep between runs. */
+export const stateUseSchema = z.object({
+  store: z.string(),
+  scope: z.enum(['session', 'workflow']),
+  session: z.string().optional().describe("The one that the node's config named, in place of the run's own"),
+  read: jsonObject.optional(),
+  wrote: jsonObject.optional(),
+  deleted: z.array(z.string()).optional(),
+});
+
+export type StateUse = z.output<typeof stateUseSchema>;
+export type StatePlace = Pick<StateUse, 'store' | 'scope' | 'session'>;
+
+/** Stores by the names that a test case gives them. */
+export type States = Record<string, JsonObject>;
+
+/** As a test case names it: `store`, or `store@session`. */
+export function storeNameOf({ store, session }: StatePlace): string {
+  return session === undefined ? store : `${store}@${session}`;
+}
+
+export function changed(values: JsonObject | undefined, { wrote, deleted = [] }: StateUse): JsonObject {
+  const gone = new Set(deleted);
+  return objectOf(Object.entries({ ...values, ...wrote }).filter(([key]) => !gone.has(key)));
+}
+
+/** What a test run leaves, for the next turn of its conversation to start from. */
+export function statesAfter(before: States, spans: readonly Span[]): States {
+  const states = { ...before };
+  const inOrder = spans.toSorted((a, b) => (a.metadata.completion ?? 0) - (b.metadata.completion ?? 0));
+  for (const { state } of inOrder.map(({ metadata }) => metadata)) {
+    if (state) states[storeNameOf(state)] = changed(own(states, storeNameOf(state)), state);
+  }
+  return states;
+}
