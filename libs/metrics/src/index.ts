@@ -1,1 +1,1 @@
-export {};
+export { measurer, type Bench } from './measurer.js';

@@ -32,9 +32,10 @@ export function mutantsOf([root, ...others]: Bundle, catalog: Catalog): Mutant[]
   const loopEnds = new Set(
     workflow.nodes.filter(({ type }) => catalog.get(type)?.role === 'loop-end').map(({ id }) => id),
   );
-  const inEdges = workflow.edges.flatMap(({ from, port, to }, at) => {
+  const inEdges = workflow.edges.flatMap(({ from, port, to, connector }, at) => {
     const description = `drop the edge ${[from, port].filter(Boolean).join('.')} → ${to}`;
-    return loopEnds.has(to)
+    // An attachment cannot go through a condition.
+    return loopEnds.has(to) || connector !== undefined
       ? []
       : mutant({ kind: 'drop-edge', nodeId: from, description, location: ['edges', at] }, () =>
           withEdgeDropped(workflow, at),

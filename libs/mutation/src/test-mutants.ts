@@ -57,7 +57,10 @@ async function baseline(
   cases: readonly TestCase[],
   lab: Laboratory,
 ): Promise<{ witnesses: Witness[]; unusable: MutationReport['unusable'] }> {
-  const sealed = cases.map((testCase) => ({ ...testCase, live: false }));
+  // A judge would be paid for every mutant, and its own moods would seem to notice some.
+  const sealed = cases.map(({ targetMetrics, expectedFinalState, ...testCase }): TestCase => {
+    return { ...testCase, ...(!targetMetrics?.length && { expectedFinalState }), live: false };
+  });
   const testRuns: TestRun[] = [];
   await lab.test(bundle, sealed, { signal: lab.signal, onTestRun: (testRun, at) => (testRuns[at] = testRun) });
   lab.signal.throwIfAborted();

@@ -2,8 +2,10 @@ import { registry as contract } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
 import { ConnectionEntity } from './connections/connection.entity.js';
 import { WorkflowEntity } from './drafts/workflow.entity.js';
+import { Knowledge1798700000200 } from './knowledge/knowledge.migration.js';
 import { registryConfig } from './registry.config.js';
 import { RegistryModule } from './registry.module.js';
+import { Settings1798700000201 } from './settings/settings.migration.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
 import { Triggers1798700000001 } from './triggers/triggers.migration.js';
 import { VersionEntity } from './versions/version.entity.js';
@@ -14,7 +16,7 @@ export const registry: ServiceDefinition = {
   config: registryConfig,
   storage: {
     schema: 'registry',
-    migrations: [Initial1798700000000, Triggers1798700000001],
+    migrations: [Initial1798700000000, Triggers1798700000001, Knowledge1798700000200, Settings1798700000201],
     entities: [WorkflowEntity, VersionEntity, ConnectionEntity],
   },
   rpc: contract.RegistryServiceService,

@@ -5,6 +5,9 @@ import { Vault } from './connections/vault.service.js';
 import { DraftsController } from './drafts/drafts.controller.js';
 import { PinsController } from './drafts/pins.controller.js';
 import { TestNodesController } from './drafts/test-nodes.controller.js';
+import { Indexes } from './knowledge/indexes.service.js';
+import { KnowledgeController } from './knowledge/knowledge.controller.js';
+import { SettingsController } from './settings/settings.controller.js';
 import { TriggerChanges } from './triggers/trigger-changes.service.js';
 import { TriggersController } from './triggers/triggers.controller.js';
 import { PastVersionsController } from './versions/past-versions.controller.js';
@@ -20,7 +23,9 @@ import { VersionsController } from './versions/versions.controller.js';
     TriggersController,
     ConnectionsController,
     ConnectionUseController,
+    KnowledgeController,
+    SettingsController,
   ],
-  providers: [TriggerChanges, Vault],
+  providers: [TriggerChanges, Vault, Indexes],
 })
 export class RegistryModule {}

@@ -3,6 +3,7 @@ import { Module } from '@nestjs/common';
 import { BatchesController } from './batches/batches.controller.js';
 import { Conductor } from './batches/conductor.service.js';
 import { Examiner } from './batches/examiner.service.js';
+import { Judges } from './batches/judges.service.js';
 import { Ledger } from './batches/ledger.service.js';
 import { Subjects } from './batches/subjects.service.js';
 import { Canvas } from './cases/canvas.service.js';
@@ -15,6 +16,6 @@ import { RetentionController } from './retention/retention.controller.js';
 @Module({
   imports: [RunsModule, ReplaysModule],
   controllers: [CasesController, BatchesController, ResultsController, RetentionController],
-  providers: [Canvas, Datasets, Subjects, Ledger, Examiner, Conductor],
+  providers: [Canvas, Datasets, Subjects, Ledger, Judges, Examiner, Conductor],
 })
 export class TestServiceModule {}

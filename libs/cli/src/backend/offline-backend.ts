@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { compile, type FileInfo, type RunRecord, type StoredFile } from '@greenroom/engine';
 import { catalog, createIo } from '@greenroom/nodes';
-import type { TestCase } from '@greenroom/scoring';
+import type { Measure, TestCase } from '@greenroom/scoring';
 import { validate, type Bundle, type Validation } from '@greenroom/workflow';
 import type { Attendant, Backend, RunStart, TestWatcher } from './backend.js';
+import { knowledgeIn } from './offline-knowledge.js';
 import { runOffline, type Surroundings } from './offline-run.js';
 import { testOffline } from './offline-test.js';
 
@@ -34,17 +35,32 @@ export class OfflineBackend implements Backend {
   }
 
   test(bundle: Bundle, cases: readonly TestCase[], watcher: TestWatcher, folder: string): Promise<void> {
-    return testOffline(bundle, cases, this.surroundings(folder), watcher);
+    return testOffline(bundle, cases, this.surroundings(folder), watcher, this.measure(folder, watcher.signal));
   }
 
   close(): Promise<void> {
     return this.io.close();
   }
 
+  private measure(folder: string, signal: AbortSignal): Measure {
+    const place = { folder, file: this.connectionsFile };
+    return async (...job) => {
+      const { measurer } = await import('@greenroom/metrics');
+      const { openConnections, usualJudge } = await import('./offline-connections.js');
+      return measurer({
+        io: this.io,
+        signal,
+        usualJudge: () => usualJudge(place),
+        connection: async (name) => (await openConnections([name], 'test', place))[0],
+      })(...job);
+    };
+  }
+
   private surroundings(folder: string): Surroundings {
     return {
       io: this.io,
       uploads: this.uploads,
+      knowledge: () => knowledgeIn(folder),
       connections: async (names, kind) => {
         const { openConnections } = await import('./offline-connections.js');
         return openConnections(names, kind, { folder, file: this.connectionsFile });

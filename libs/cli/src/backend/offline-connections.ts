@@ -19,16 +19,38 @@ const FILE_NAMES = ['yaml', 'yml', 'json'].map((extension) => `greenroom.connect
 /** `${NAME}`; or `$${`, which stands for `${`. */
 const REFERENCE = /\$\$\{|\$\{([A-Za-z_]\w*)\}/g;
 
+interface Place {
+  /** Holds the workflow's file. */
+  readonly folder: string;
+  /** Given with `--connections`. */
+  readonly file: string | undefined;
+}
+
+function pathAt({ folder, file }: Place): string | undefined {
+  return file ?? FILE_NAMES.map((name) => join(folder, name)).find((candidate) => existsSync(candidate));
+}
+
+/** The file may have the settings that name a server's judge. */
+export async function usualJudge(place: Place): Promise<string | undefined> {
+  const path = pathAt(place);
+  const document = path === undefined ? null : (await SourceFile.read(path)).document;
+  const { workflow_test_judge_llm_config_id: name, workflow_test_judge_model: model } = isObject(document)
+    ? document
+    : {};
+  if (typeof name !== 'string') return undefined;
+  return typeof model === 'string' ? `${name}/${model}` : name;
+}
+
 /** Reads only the named connections, so that the others' variables need not be set. Rejects with Unusable. */
 export async function openConnections(
   names: readonly string[],
   kind: RunKind,
-  { folder, file: given }: { folder: string; file: string | undefined },
+  place: Place,
 ): Promise<(Connection | Fault)[]> {
-  const usual = FILE_NAMES.map((name) => join(folder, name));
-  const path = given ?? usual.find((candidate) => existsSync(candidate));
+  const path = pathAt(place);
   if (path === undefined) {
-    return names.map((name) => ({ fault: `no connection is named "${name}": there is no ${usual[0] ?? ''}` }));
+    const usual = join(place.folder, FILE_NAMES[0] ?? '');
+    return names.map((name) => ({ fault: `no connection is named "${name}": there is no ${usual}` }));
   }
   const file = await SourceFile.read(path);
   const connections = follow(file.document, ['connections']);

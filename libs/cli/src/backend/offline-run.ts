@@ -6,6 +6,7 @@ import {
   type Fault,
   type Io,
   type Job,
+  type Knowledge,
   type MessageBody,
   type OpenQuestion,
   type RunKind,
@@ -22,6 +23,8 @@ export interface Surroundings {
   readonly io: NodeIo;
   readonly uploads: ReadonlyMap<string, StoredFile>;
   connections(names: readonly string[], kind: RunKind): Promise<(Connection | Fault)[]>;
+  /** Gives one run its knowledge bases. */
+  knowledge(): Knowledge;
 }
 
 /** Runs a job in memory, and carries questions, answers and a cancel between it and its attendant. */
@@ -75,10 +78,11 @@ export async function runOffline(
 }
 
 /** Keeps the run's files for as long as it lasts, so that its later nodes can read them. */
-function ioFor({ io, uploads }: Surroundings, attendant: Attendant): Io {
-  const files = new Map(uploads);
+function ioFor(surroundings: Surroundings, attendant: Attendant): Io {
+  const files = new Map(surroundings.uploads);
   return {
-    ...io,
+    ...surroundings.io,
+    knowledge: surroundings.knowledge(),
     saveFile(file, bytes) {
       files.set(file.id, { ...file, bytes });
       return attendant.saveFile(file, bytes);

@@ -9,6 +9,7 @@ import {
   unjudged,
   workflowFaults,
   type Judgement,
+  type Measure,
   type TestCase,
 } from '@greenroom/scoring';
 import { validate, type Bundle } from '@greenroom/workflow';
@@ -23,6 +24,7 @@ export async function testOffline(
   cases: readonly TestCase[],
   surroundings: Surroundings,
   watcher: TestWatcher,
+  measure: Measure,
 ): Promise<void> {
   const { signal } = watcher;
   const { valid, problems } = validate(bundle, catalog);
@@ -36,6 +38,7 @@ export async function testOffline(
       program,
       catalog,
       signal,
+      measure,
       run: (prepared) => runOffline({ kind: 'test', program, ...prepared, testInput: true }, surroundings, nobody),
     });
   }

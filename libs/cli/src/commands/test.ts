@@ -12,6 +12,7 @@ import type { MutateOptions } from './mutate.js';
 
 export interface TestOptions extends MutateOptions, Selection, Outcome {
   readonly mutate?: boolean;
+  readonly model?: readonly string[];
   readonly junit?: string;
   readonly gate?: boolean;
   readonly update?: boolean;
@@ -26,6 +27,8 @@ export async function test(paths: readonly string[], options: TestOptions, backe
   const suites = select(found, options).map((suite) => gates?.asTested(suite) ?? suite);
   if (suites.length === 0) throw new Unusable([nothingFound(found, paths, options)]);
   if (options.mutate) return (await import('./mutate.js')).mutate(suites, options, backend);
+  if (options.model)
+    return (await import('./compare-models.js')).compareModels(suites, options.model, options, backend);
   // Tried before the cases run, which also leaves no earlier report to be taken for this one.
   if (options.junit !== undefined) await writeJunit(options.junit, '');
 

@@ -1,6 +1,7 @@
 import { catalog, createIo } from '@greenroom/nodes';
 import { recordRun, type PastRun, type RecordOptions } from '@greenroom/regression';
 import type { TestCase } from '@greenroom/scoring';
+import { knowledgeIn } from '../backend/offline-knowledge.js';
 import { runOffline } from '../backend/offline-run.js';
 
 /** Rehearses in this process. `files` are the bytes of the run's files, by id. */
@@ -10,7 +11,12 @@ export async function recordOffline(
   options: RecordOptions,
   signal: AbortSignal,
 ): Promise<TestCase> {
-  const surroundings = { io: createIo(), uploads: new Map(), connections: () => Promise.resolve([]) };
+  const surroundings = {
+    io: createIo(),
+    uploads: new Map(),
+    connections: () => Promise.resolve([]),
+    knowledge: () => knowledgeIn('.'),
+  };
   const nobody = { signal, onLog: () => undefined, saveFile: async () => {}, ask: async () => {} };
   try {
     return await recordRun(

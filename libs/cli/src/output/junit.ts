@@ -1,4 +1,5 @@
 import { summarize, titleOf, type TestRun } from '@greenroom/scoring';
+import { describeScore } from './scores.js';
 import { describeFailure, failureLines, testRunsOf, type SuiteResult } from './suite-result.js';
 import { escapeCharacter } from './terminal.js';
 
@@ -18,10 +19,31 @@ function suiteOf(result: SuiteResult): string {
     const name = titleOf(testCase);
     const testRun = testRuns[index];
     const outcome = testRun ? outcomeOf(testRun, failureLines(suite, index, testRun)) : [element('skipped', {})];
-    return element('testcase', { name, classname: path, file: path, time: secondsOf([testRun]) }, outcome);
+    return element('testcase', { name, classname: path, file: path, time: secondsOf([testRun]) }, [
+      ...scoresOf(testRun),
+      ...outcome,
+    ]);
   });
   const skipped = cases.length - testRuns.filter(Boolean).length;
   return element('testsuite', { name: path, ...totalsOf([result]), skipped }, cases);
+}
+
+function scoresOf({ metricScores, score }: Partial<TestRun> = {}): string[] {
+  if (!metricScores) return [];
+  const properties = [
+    ...(typeof score === 'number' ? [{ name: 'score', value: score }] : []),
+    ...metricScores.map((each) => ({
+      name: each.label ?? each.metric,
+      value: `${describeScore(each)}: ${each.reason}`,
+    })),
+  ];
+  return [
+    element(
+      'properties',
+      {},
+      properties.map((property) => element('property', property)),
+    ),
+  ];
 }
 
 function outcomeOf({ status, validationResults }: TestRun, lines: readonly string[]): string[] {

@@ -1,5 +1,6 @@
 import { titleOf, type TestRun } from '@greenroom/scoring';
 import { duration } from './quantities.js';
+import { describeScore } from './scores.js';
 import { failureLines, type SuiteResult } from './suite-result.js';
 import type { Part, Terminal } from './terminal.js';
 
@@ -29,7 +30,8 @@ export class TestProgress {
     if (running) this.out.showStatus(`  [${this.done + 1}/${this.total}] ${titleOf(running.testCase)}`);
   }
 
-  private printTestRun({ name, status, durationSeconds, realCalls, tries, notes = [] }: TestRun): void {
+  private printTestRun(testRun: TestRun): void {
+    const { name, status, durationSeconds, realCalls, tries, score, metricScores = [], notes = [] } = testRun;
     const passed = tries?.filter((it) => it.status === 'passed').length;
     const calls = realCalls.map(({ nodeId, count }) => `${nodeId} ×${count}`).join(', ');
     const head: Part[] =
@@ -38,9 +40,11 @@ export class TestProgress {
       '  ',
       ...head,
       ['dim', `  ${duration((durationSeconds ?? 0) * 1_000)}`],
+      typeof score === 'number' ? ['dim', `  score ${Math.round(score * 100)}%`] : '',
       tries ? [passed === tries.length ? 'dim' : 'yellow', `  ${passed ?? 0} of ${tries.length} tries passed`] : '',
       calls ? ['yellow', `  real calls: ${calls}`] : '',
     );
+    for (const each of metricScores) this.out.print('      ', [each.passed ? 'dim' : 'red', describeScore(each)]);
     for (const note of notes) this.out.print('      ', ['yellow', note]);
   }
 }

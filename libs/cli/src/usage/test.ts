@@ -39,6 +39,11 @@ export function declareTest(program: Command): void {
     .addOption(
       new Option('--watch', 'keep running the tests that a change of files affects').conflicts(['mutate', 'junit']),
     )
+    .addOption(
+      new Option('--model <connection/model>', 'really ask this model; repeat it to compare several')
+        .argParser(collect)
+        .conflicts(['sealed', 'junit', 'mutate', 'minCoverage', 'gate', 'update', 'watch']),
+    )
     .option('--json', 'print the report')
     .addOption(CONNECTIONS_OPTION)
     .option(...SERVER_OPTION)

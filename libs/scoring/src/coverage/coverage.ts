@@ -2,6 +2,7 @@ import type { Span } from '@greenroom/engine';
 import { ERROR_PORT, type Catalog, type Workflow } from '@greenroom/workflow';
 import type { Coverage } from '../records/report.js';
 import type { Reach } from '../records/test-run.js';
+import { isNodeSpan } from '../verdict/node-spans.js';
 
 export interface TestedWorkflow {
   readonly workflow: Workflow;
@@ -13,7 +14,7 @@ export interface TestedWorkflow {
 export function reachOf(spans: readonly Span[]): Reach {
   const nodes = new Set<string>();
   const branches = new Set<string>();
-  for (const { node_id: id, status, metadata } of spans) {
+  for (const { node_id: id, status, metadata } of spans.filter(isNodeSpan)) {
     if (id === null || id.includes('/') || (status !== 'completed' && status !== 'failed')) continue;
     nodes.add(id);
     if (metadata.port !== undefined && metadata.port !== ERROR_PORT) branches.add(branchName(id, metadata.port));

@@ -9,6 +9,7 @@ import {
   type Problem,
 } from '@greenroom/workflow';
 import { withRow } from '../datasets/rows.js';
+import { metricFaults } from '../metrics/judge-metrics.js';
 import { filledCaseSchema, type TestCase } from '../records/test-case.js';
 import { failureAt, type Failure } from '../records/test-run.js';
 import { expectationFaults } from './expectation-faults.js';
@@ -31,14 +32,15 @@ export async function prepareCase(
 ): Promise<PreparedCase | { faults: Failure[] }> {
   const testCase = filled(written);
   if ('faults' in testCase) return testCase;
-  const { inputNodeId, inputData: input = {}, mocks, live, answers, now, seed, run, timeoutSeconds } = testCase;
-  const script = { mocks, live, answers, now, seed, run, timeoutSeconds };
+  const { inputNodeId, inputData: input = {}, mocks, live, answers, state, now, seed, run, timeoutSeconds } = testCase;
+  const script = { mocks, live, answers, state, now, seed, run, timeoutSeconds };
   const trigger = chooseTrigger(program, inputNodeId);
   const unfit = unfitValue(input);
   const faults = [
     ...('fault' in trigger ? [failureAt(['inputNodeId'], `inputNodeId: ${trigger.fault}`)] : []),
     ...(unfit ? [failureAt(['inputData'], `inputData ${unfit}`)] : []),
-    ...judgingFaults(testCase),
+    ...metricFaults(testCase),
+    ...repeatFaults(testCase),
     ...scriptFaults(script, program, catalog),
     ...(await expectationFaults(testCase, program, catalog)),
   ];
@@ -58,13 +60,9 @@ function filled(written: TestCase): TestCase | { faults: Failure[] } {
   }
 }
 
-function judgingFaults({ targetMetrics = [], repeat, minPassRate }: TestCase): Failure[] {
-  const faults: Failure[] = [];
-  if (targetMetrics.length > 0)
-    faults.push(failureAt(['targetMetrics'], 'targetMetrics: there is no judge model to score them with'));
-  if (minPassRate !== undefined && repeat === undefined)
-    faults.push(failureAt(['minPassRate'], 'minPassRate: it needs repeat, the number of tries'));
-  return faults;
+function repeatFaults({ repeat, minPassRate }: TestCase): Failure[] {
+  if (minPassRate === undefined || repeat !== undefined) return [];
+  return [failureAt(['minPassRate'], 'minPassRate: it needs repeat, the number of tries')];
 }
 
 /** Why no case of an invalid workflow can be judged. */

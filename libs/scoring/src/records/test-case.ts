@@ -3,6 +3,8 @@ import { checkSchema, json, jsonObject, recordOf } from '@greenroom/workflow';
 import { z } from 'zod';
 import { allowingReferences, WHOLE_REFERENCE } from '../datasets/row-references.js';
 import { datasetSchema } from './dataset.js';
+import { modelChoiceSchema } from './metric.js';
+import { toolCallExpectationSchema } from './tool-call-expectation.js';
 import { traceExpectationSchema } from './trace-expectation.js';
 
 const MAX_TRIES = 100;
@@ -54,11 +56,20 @@ export const filledCaseSchema = scriptSchema.extend({
     .array(traceExpectationSchema)
     .optional()
     .describe('Calls, duration, tokens and cost: of a node, a type of node or span, or the whole run'),
+  expectedToolCalls: z
+    .array(toolCallExpectationSchema)
+    .optional()
+    .describe('Models called these tools, in this order; others may come between. If it is empty, they called none'),
   targetMetrics: z
     .array(z.union([z.string(), jsonObject], { error: "must be a metric's name, or an object" }))
     .optional()
-    .describe('They need a judge model, so a case that has any is an error'),
-  expectedFinalState: jsonObject.optional().describe("Its expected_output is compared with the run's output"),
+    .describe('DeepEval metrics: each a name, or {name, threshold}'),
+  judge: modelChoiceSchema.optional().describe('The model that scores them: CONNECTION or CONNECTION/MODEL'),
+  expectedFinalState: jsonObject
+    .optional()
+    .describe(
+      "For the metrics: expected_output and context. Without metrics, expected_output is compared with the run's output",
+    ),
   repeat: z.int().min(1).max(MAX_TRIES).optional().describe('How many times to try the case'),
   minPassRate: z.number().positive().max(1).optional().describe('The fraction of tries that must pass; 1 by default'),
 });

@@ -1,6 +1,7 @@
 import { executionSchema, writtenFileSchema, type Execution } from '@greenroom/engine';
 import { checkSchema, json, problemSchema, type Location } from '@greenroom/workflow';
 import { z } from 'zod';
+import { metricScoreSchema } from './metric.js';
 import { measuresSchema, traceExpectationSchema } from './trace-expectation.js';
 
 export const verdictStatusSchema = z.enum(['passed', 'failed', 'error', 'timeout']);
@@ -53,6 +54,8 @@ export const verdictSchema = z.object({
   realCalls: z.array(z.object({ nodeId: z.string(), count: z.int() })).describe('The nodes that reached outside'),
   covered: reachSchema,
   traceResults: z.array(traceResultSchema).optional().describe('With expectedTrace'),
+  metricScores: z.array(metricScoreSchema).optional().describe('With targetMetrics'),
+  score: z.number().nullable().optional().describe('Their average, with lower-is-better ones turned round'),
   notes: z.array(z.string()).optional().describe('What the case states that was not checked'),
   inconclusive: z.literal(true).optional().describe('The error is that the case could not be judged'),
   passRate: z.number().optional().describe('With repeat: the fraction of its tries that passed'),

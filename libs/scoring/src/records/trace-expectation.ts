@@ -13,8 +13,8 @@ export const measuresSchema = z.object({
   calls: z.number().describe('Tries of nodes: retries and loop items each count'),
   durationMs: z.number().describe('Real and virtual time together'),
   virtualMs: z.number().describe('Virtual time alone, which is the same in every run'),
-  tokens: z.number().describe('Input and output together'),
-  cost: z.number(),
+  tokens: z.number().nullable().describe('Input and output together. Null is unknown, which is within no bounds'),
+  cost: z.number().nullable(),
 });
 
 export const MEASURES = measuresSchema.keyof().options;

@@ -1,4 +1,5 @@
 import type { Execution, NodeCatalog, Program, Span } from '@greenroom/engine';
+import type { Measure } from '../metrics/judge-metrics.js';
 import { prepareCase, type PreparedCase } from '../preparation/prepare-case.js';
 import type { TestCase } from '../records/test-case.js';
 import type { Verdict } from '../records/test-run.js';
@@ -16,6 +17,8 @@ export interface Venue {
   readonly catalog: NodeCatalog;
   /** No further try starts once it has aborted. */
   readonly signal?: AbortSignal;
+  /** Without it, a case that has metrics is an error. */
+  readonly measure?: Measure;
   run(prepared: PreparedCase): Promise<{ execution: Execution; spans: readonly Span[] }>;
 }
 
@@ -29,7 +32,7 @@ export async function judgeCase(testCase: TestCase, venue: Venue): Promise<Judge
       const prepared = await prepareCase(caseForTry(testCase, index), venue.program, venue.catalog);
       if ('faults' in prepared) return { verdict: unjudged(prepared.faults), execution: null };
       const record = await venue.run(prepared);
-      const latest = { verdict: await scoreCase(testCase, record), execution: record.execution };
+      const latest = { verdict: await scoreCase(testCase, record, venue.measure), execution: record.execution };
       // Runs can be large, and only the first to end each way can be the one that is shown.
       if (!tries.some(({ status }) => status === latest.verdict.status)) kept.set(index, latest);
       tries = withTry(testCase, tries, latest.verdict, record.execution.id);

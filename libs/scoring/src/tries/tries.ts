@@ -4,7 +4,7 @@ import { failureAt, type Failure, type Try, type Verdict } from '../records/test
 const MESSAGE_LENGTH = 500;
 
 /** What is kept of a try until the last one has ended. */
-export type EndedTry = Try & Pick<Verdict, 'covered' | 'realCalls' | 'inconclusive'>;
+export type EndedTry = Try & Pick<Verdict, 'covered' | 'realCalls' | 'inconclusive' | 'metricScores'>;
 
 /** The case as the try at that index runs it. Setting `seed` to a try's own gives that try again. */
 export function caseForTry(testCase: TestCase, index: number): TestCase {
@@ -15,12 +15,12 @@ export function caseForTry(testCase: TestCase, index: number): TestCase {
 export function withTry(
   testCase: TestCase,
   earlier: readonly EndedTry[],
-  { status, validationResults, covered, realCalls, inconclusive }: Verdict,
+  { status, validationResults, covered, realCalls, inconclusive, metricScores }: Verdict,
   executionId: string,
 ): EndedTry[] {
   const { seed } = caseForTry(testCase, earlier.length);
   const message = validationResults.errors[0]?.message.slice(0, MESSAGE_LENGTH);
-  return [...earlier, { status, executionId, seed, message, covered, realCalls, inconclusive }];
+  return [...earlier, { status, executionId, seed, message, covered, realCalls, inconclusive, metricScores }];
 }
 
 export function needsAnotherTry({ repeat = 1 }: TestCase, tries: readonly EndedTry[]): boolean {
@@ -58,7 +58,7 @@ export function overallVerdict(testCase: TestCase, tries: readonly EndedTry[], s
       branches: [...new Set(tries.flatMap(({ covered }) => covered.branches))],
     },
     passRate: passedIn(tries) / tries.length,
-    tries: tries.map(({ covered, realCalls, inconclusive, ...reported }) => reported),
+    tries: tries.map(({ covered, realCalls, inconclusive, metricScores, ...reported }) => reported),
   };
 }
 

@@ -34,7 +34,8 @@ export function mocksAt(name: string, given: Mock | Mock[]): { mock: Mock; locat
 
 function callsIn(spans: readonly Span[]): Map<string | null, MockCall[]> {
   const byNode = new Map<string | null, MockCall[]>();
-  for (const { node_id: name, metadata } of spans) {
+  for (const { node_id: id, metadata } of spans) {
+    const name = metadata.part === undefined ? id : `${id ?? ''}/${metadata.part}`;
     const calls = byNode.get(name) ?? [];
     for (const position of metadata.mockCalls ?? []) calls[position] = { position, request: metadata.request ?? {} };
     byNode.set(name, calls);

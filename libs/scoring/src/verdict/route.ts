@@ -2,11 +2,12 @@ import type { Span } from '@greenroom/engine';
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure } from '../records/test-run.js';
 import { listed } from './listed.js';
+import { isNodeSpan } from './node-spans.js';
 
 export function judgeNodePath({ expectedNodePath: expected }: TestCase, spans: readonly Span[]): Failure[] {
   if (!expected) return [];
   const completed = spans
-    .filter(({ node_id, status }) => node_id !== null && status === 'completed')
+    .filter((span) => isNodeSpan(span) && span.status === 'completed')
     .sort((a, b) => (a.metadata.completion ?? 0) - (b.metadata.completion ?? 0))
     .map(({ node_id }) => node_id);
   let reached = 0;

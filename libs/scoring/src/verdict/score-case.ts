@@ -1,6 +1,7 @@
 import { messageOf, type Execution, type Span } from '@greenroom/engine';
 import { reachOf } from '../coverage/coverage.js';
 import { withRow } from '../datasets/rows.js';
+import { averageScore, judgeMetrics, type Measure } from '../metrics/judge-metrics.js';
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure, type Verdict, type VerdictStatus } from '../records/test-run.js';
 import { judgeAssertions } from './assertions.js';
@@ -11,21 +12,29 @@ import { judgeMocks } from './mocks.js';
 import { judgeEquality, judgeSchema } from './output.js';
 import { judgeResponse } from './response.js';
 import { judgeNodePath, judgeSkipped } from './route.js';
+import { judgeToolCalls } from './tool-calls.js';
 import { judgeTrace } from './trace.js';
 
 /** Judges a case that `prepareCase` accepted, by its ended run. Every expectation is evaluated. */
 export async function scoreCase(
   written: TestCase,
   { execution, spans }: { execution: Execution; spans: readonly Span[] },
+  measure?: Measure,
 ): Promise<Verdict> {
   const testCase = withRow(written);
   const timedOut = spans.some(({ metadata }) => metadata.timedOut);
   const assertions = judgeAssertions(testCase.assertions ?? [], execution);
   const schema = await judgeSchema(testCase, execution.output);
   const files = judgeFiles(testCase, spans);
-  const trace = judgeTrace(testCase, execution, spans);
+  const trace = judgeTrace(testCase, spans);
   const finalState = judgeFinalState(testCase, execution.output);
-  const faults = [...unmockedCalls(spans), ...schema.faults];
+  const unmocked = unmockedCalls(spans);
+  const broke = execution.status === 'failed' && testCase.expectedStatus !== 'failed';
+  // A judge is paid, and could not change the verdict on a run that broke down.
+  const scorable = timedOut || broke || unmocked.length > 0 ? {} : testCase;
+  const exchange = { input: testCase.inputData ?? {}, output: execution.output, spans };
+  const metrics = await judgeMetrics(exchange, scorable, measure);
+  const faults = [...unmocked, ...schema.faults, ...metrics.faults];
   const errors = [
     ...(timedOut ? [failureAt(['timeoutSeconds'], execution.error ?? 'timed out')] : judgeStatus(testCase, execution)),
     ...faults,
@@ -37,15 +46,16 @@ export async function scoreCase(
     ...judgeResponse(testCase, spans),
     ...judgeNodePath(testCase, spans),
     ...judgeSkipped(testCase, spans),
+    ...judgeToolCalls(testCase, spans),
     ...files.failures,
     ...trace.failures,
     ...finalState.failures,
+    ...metrics.failures,
   ];
 
   let status: VerdictStatus = errors.length > 0 ? 'failed' : 'passed';
   if (timedOut) status = 'timeout';
-  else if (faults.length > 0 || (execution.status === 'failed' && testCase.expectedStatus !== 'failed'))
-    status = 'error';
+  else if (faults.length > 0 || broke) status = 'error';
   return {
     status,
     validationResults: { valid: status === 'passed', errors },
@@ -56,6 +66,7 @@ export async function scoreCase(
     realCalls: realCallsIn(spans),
     covered: reachOf(spans),
     ...(testCase.expectedTrace && { traceResults: trace.results }),
+    ...(metrics.scores && { metricScores: metrics.scores, score: averageScore(metrics.scores) }),
     ...(finalState.notes.length > 0 && { notes: finalState.notes }),
     ...(faults.length > 0 && { inconclusive: true }),
   };

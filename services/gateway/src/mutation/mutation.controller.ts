@@ -1,13 +1,12 @@
 import { mutationReportSchema, testMutants, type Laboratory, type MutationReport } from '@greenroom/mutation';
 import { catalog } from '@greenroom/nodes';
-import { Lifetime, Peers, Refusal, unlessMissing } from '@greenroom/platform';
+import { Lifetime, Refusal } from '@greenroom/platform';
 import { Workflows } from '@greenroom/runs';
-import { caseRecordSchema, splitRows, type StoredCase, type TestCase } from '@greenroom/scoring';
-import { decodeAs, encode, type Bundle } from '@greenroom/workflow';
+import { decodeAs, type Bundle } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
-import { TestRuns } from '../testing/test-runs.service.js';
+import { Suites } from '../testing/suites.service.js';
 
 const mutate = route({
   method: 'POST',
@@ -20,14 +19,11 @@ const mutate = route({
   replies: { 200: mutationReportSchema },
 });
 
-const RECORD_KEYS = Object.keys(caseRecordSchema.shape);
-
 @Controller()
 export class MutationController {
   constructor(
-    private readonly peers: Peers,
     private readonly workflows: Workflows,
-    private readonly testRuns: TestRuns,
+    private readonly suites: Suites,
     private readonly lifetime: Lifetime,
   ) {}
 
@@ -36,39 +32,20 @@ export class MutationController {
     @Checked() { params: { id }, body: { tags }, caller, reply }: Call<typeof mutate>,
   ): Promise<MutationReport> {
     const { bundleJson } = await this.workflows.resolve(id, 'draft');
-    const cases = (await this.casesOf(id)).filter(
-      (testCase) => !testCase.disabled && (tags?.some((tag) => testCase.tags?.includes(tag)) ?? true),
-    );
-    if (cases.length === 0) throw new Refusal('unprocessable', 'no enabled test case was selected');
+    const cases = await this.suites.casesOf(id, tags);
 
     const signal = patienceOf(reply, this.lifetime.signal);
     const lab = { catalog, signal, test: this.tester(caller.name) };
-    return testMutants(decodeAs<Bundle>(bundleJson), cases.flatMap(splitRows), lab).catch((error: unknown) => {
+    return testMutants(decodeAs<Bundle>(bundleJson), cases, lab).catch((error: unknown) => {
       throw signal.aborted ? new Refusal('unavailable', 'the gateway is stopping; try again shortly') : error;
     });
   }
 
-  /** Each mutant is a batch of its own, of a workflow that is not stored. */
   private tester(startedBy: string): Laboratory['test'] {
     return async (bundle, cases, watcher) => {
-      const suite = { bundleJson: encode(bundle), casesJson: cases.map((testCase) => encode(testCase)) };
-      const { batchId } = await this.peers.tests.startBatch({ suite, startedBy, parallel: false });
-      if (!(await this.testRuns.waitFor(batchId, watcher.signal))) return;
-      const { items } = await this.testRuns.list({ batchId }, { skip: 0, limit: Infinity, withExecutions: false });
+      const testRuns = this.suites.run(bundle, cases, { startedBy, signal: watcher.signal, withExecutions: false });
       let at = 0;
-      for await (const testRun of items) watcher.onTestRun(testRun, at++);
+      for await (const testRun of testRuns) watcher.onTestRun(testRun, at++);
     };
-  }
-
-  private async casesOf(workflowId: string): Promise<TestCase[]> {
-    const cases: TestCase[] = [];
-    for (const id of (await this.peers.tests.listCases({ workflowId, page: 1, pageSize: 2 ** 31 - 1 })).ids) {
-      const found = await unlessMissing(this.peers.tests.getCase({ id, justListed: true }));
-      const fields =
-        found &&
-        Object.entries(decodeAs<StoredCase>(found.storedCaseJson)).filter(([key]) => !RECORD_KEYS.includes(key));
-      if (fields) cases.push(Object.fromEntries(fields) as TestCase);
-    }
-    return cases;
   }
 }

@@ -1,5 +1,7 @@
 import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { ModelComparisonController } from './model-comparison.controller.js';
+import { Suites } from './suites.service.js';
 import { TestCasesController } from './test-cases.controller.js';
 import { TestNodesController } from './test-nodes.controller.js';
 import { TestRunsController } from './test-runs.controller.js';
@@ -7,8 +9,8 @@ import { TestRuns } from './test-runs.service.js';
 
 @Module({
   imports: [RunsModule],
-  controllers: [TestCasesController, TestNodesController, TestRunsController],
-  providers: [TestRuns],
-  exports: [TestRuns],
+  controllers: [ModelComparisonController, TestCasesController, TestNodesController, TestRunsController],
+  providers: [Suites, TestRuns],
+  exports: [Suites, TestRuns],
 })
 export class TestingModule {}

@@ -1,5 +1,5 @@
 import { batchNotices, TRACES_STORED, type bus } from '@greenroom/contracts';
-import { batched, Bus, Database, Lifetime } from '@greenroom/platform';
+import { batched, Bus, Database, Lifetime, pause } from '@greenroom/platform';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Examiner } from './examiner.service.js';
 import { startNext, TURN_COLUMNS, type Turn } from './start-next.js';
@@ -43,10 +43,7 @@ export class Conductor implements OnApplicationBootstrap {
       `update tests.runs set checked_at = now() where execution_id = any($1::uuid[]) and state = 'started' returning ${TURN_COLUMNS}`,
       [ids],
     );
-    // What fails here is left to the sweep, so that one test run does not make the others come again.
-    const scored = this.take(turns, 'score');
-    this.lifetime.track('scoring test runs', scored);
-    await scored.catch(() => undefined);
+    await this.takeBriefly(turns, 'score');
   }
 
   private async sweep(): Promise<void> {
@@ -60,7 +57,15 @@ export class Conductor implements OnApplicationBootstrap {
        ))
        returning ${TURN_COLUMNS}`,
     );
-    await this.take(turns, 'catchUp');
+    await this.takeBriefly(turns, 'catchUp');
+  }
+
+  /** What fails is left to the sweep, and a judge that takes minutes goes on alone, so that neither holds up others. */
+  private async takeBriefly(turns: readonly Turn[], step: 'score' | 'catchUp'): Promise<void> {
+    const done = new AbortController();
+    const taken = this.take(turns, step).finally(() => done.abort());
+    this.lifetime.track('scoring test runs', taken);
+    await pause(SWEEP_MS, done.signal);
   }
 
   private async take(turns: readonly Turn[], step: 'begin' | 'score' | 'catchUp'): Promise<void> {

@@ -14,11 +14,13 @@ import {
   withTry,
   workflowFaults,
   type EndedTry,
+  type Measure,
   type TestCase,
   type Verdict,
 } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
+import { Judges } from './judges.service.js';
 import { Ledger } from './ledger.service.js';
 import type { Turn } from './start-next.js';
 import { Subjects } from './subjects.service.js';
@@ -34,6 +36,7 @@ export class Examiner {
     private readonly starter: RunStarter,
     private readonly executions: Executions,
     private readonly traces: Traces,
+    private readonly judges: Judges,
   ) {}
 
   /** An outage is left to the sweep. Anything else would only throw again, so it ends the test run. */
@@ -70,15 +73,17 @@ export class Examiner {
   /** Only once the collector has the whole trace, so that the verdict is the one that the command line would give. */
   private async score(turn: Turn): Promise<boolean> {
     const testCase = decodeAs<TestCase>(turn.case_json);
-    const latest = await this.verdictOn(testCase, turn.execution_id);
+    const latest = await this.verdictOn(testCase, turn.execution_id, this.judges.measureFor(turn));
     const tries = withTry(testCase, decodeAs<EndedTry[]>(turn.tries_json), latest, turn.execution_id);
     if (needsAnotherTry(testCase, tries) && !turn.cancelled) {
       const next = await this.ledger.nextTry(turn, tries);
       return next !== undefined && this.take('begin', next);
     }
 
-    const executionId = tries[shownTry(testCase, tries)]?.executionId ?? turn.execution_id;
-    const shown = executionId === turn.execution_id ? latest : await this.verdictOn(testCase, executionId);
+    const { executionId = turn.execution_id, metricScores = [] } = tries[shownTry(testCase, tries)] ?? {};
+    // A judge that was asked again might not say the same.
+    const asBefore: Measure = () => Promise.resolve(metricScores);
+    const shown = executionId === turn.execution_id ? latest : await this.verdictOn(testCase, executionId, asBefore);
     const verdict = overallVerdict(testCase, tries, shown);
     const packer = new Packer(this.peers.scheduler, executionId);
     const packed = packer.pack(verdict);
@@ -104,9 +109,9 @@ export class Examiner {
     );
   }
 
-  private async verdictOn(testCase: TestCase, executionId: string): Promise<Verdict> {
+  private async verdictOn(testCase: TestCase, executionId: string, measure: Measure): Promise<Verdict> {
     const [execution, spans] = await Promise.all([this.executions.get(executionId), this.traces.allSpans(executionId)]);
-    return scoreCase(testCase, { execution, spans });
+    return scoreCase(testCase, { execution, spans }, measure);
   }
 
   private refuse(turn: Turn, verdict: Verdict): Promise<boolean> {

@@ -11,6 +11,7 @@ import {
 import { millisToHrTime } from '@opentelemetry/core';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import type { ReadableSpan } from '@opentelemetry/sdk-trace';
+import { asGenAi } from './gen-ai.js';
 import type { Share } from './outbox.js';
 
 const VALUE_LENGTH = 4_000;
@@ -35,9 +36,11 @@ export function otlpSpan(span: Span, run: Share, withValues: boolean): ReadableS
     metadata.remoteParent === undefined ? undefined : { ...contextOf(metadata.remoteParent), isRemote: true };
   const messageOf = (error: string | null): string | undefined => (withValues && error ? wellFormed(error) : undefined);
   const context = contextOf(span.id);
+  const genAi = asGenAi(span);
+  const isCall = metadata.realCalls ?? metadata.provider;
   return {
-    name: wellFormed(span.name),
-    kind: parentId === null ? SpanKind.SERVER : metadata.realCalls ? SpanKind.CLIENT : SpanKind.INTERNAL,
+    name: wellFormed(genAi?.name ?? span.name),
+    kind: parentId === null ? SpanKind.SERVER : isCall ? SpanKind.CLIENT : SpanKind.INTERNAL,
     spanContext: () => context,
     parentSpanContext: parentId === null ? caller : contextOf(parentId),
     startTime: timeOf(start),
@@ -60,9 +63,10 @@ export function otlpSpan(span: Span, run: Share, withValues: boolean): ReadableS
       'greenroom.node.task': metadata.task,
       'greenroom.node.attempts': metadata.attempts,
       'greenroom.node.port': metadata.port,
+      ...genAi?.attributes,
       ...(withValues && {
-        'greenroom.inputs': wellFormed(preview(span.inputs, VALUE_LENGTH)),
-        'greenroom.outputs': wellFormed(preview(span.outputs, VALUE_LENGTH)),
+        'greenroom.inputs': preview(span.inputs, VALUE_LENGTH),
+        'greenroom.outputs': preview(span.outputs, VALUE_LENGTH),
       }),
     }),
     events: (metadata.failedAttempts ?? []).map(({ at, message }) => ({
@@ -80,7 +84,10 @@ export function otlpSpan(span: Span, run: Share, withValues: boolean): ReadableS
 }
 
 function present(attributes: Attributes): Attributes {
-  return Object.fromEntries(Object.entries(attributes).filter(([, value]) => value !== undefined));
+  const entries = Object.entries(attributes).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, typeof value === 'string' ? wellFormed(value) : value]),
+  );
 }
 
 /** Protobuf's strings are UTF-8, and one lone surrogate would have a whole request refused. */

@@ -318,6 +318,71 @@ export interface OpenConnectionsResponse {
   connectionsJson: string[];
 }
 
+export interface AddDocumentRequest {
+  baseJson: string;
+  /** A KnowledgeDocument. */
+  documentJson: string;
+}
+
+export interface AddDocumentResponse {
+}
+
+export interface SearchKnowledgeRequest {
+  baseJson: string;
+  /** A KnowledgeQuery. */
+  queryJson: string;
+}
+
+export interface SearchKnowledgeResponse {
+  passagesJson: string;
+}
+
+export interface ListKnowledgeRequest {
+  /** With it, that base's documents are listed, and otherwise the bases. */
+  baseJson?: string | undefined;
+  skip: number;
+  limit: number;
+}
+
+export interface KnowledgeEntry {
+  /** A base's name, or a document's id. */
+  nameJson: string;
+  passages: number;
+  bytes: number;
+  /** ISO 8601. */
+  updatedAt: string;
+}
+
+export interface ListKnowledgeResponse {
+  entries: KnowledgeEntry[];
+  total: number;
+}
+
+export interface DeleteKnowledgeRequest {
+  baseJson: string;
+  /** Without it, the whole base is deleted. */
+  idJson?: string | undefined;
+}
+
+export interface DeleteKnowledgeResponse {
+}
+
+export interface GetSettingsRequest {
+}
+
+export interface GetSettingsResponse {
+  /** Those that have been set. */
+  settingsJson: string;
+}
+
+export interface ChangeSettingsRequest {
+  /** The others stay as they are. */
+  settingsJson: string;
+}
+
+export interface ChangeSettingsResponse {
+}
+
 function createBaseWorkflowInfo(): WorkflowInfo {
   return { id: "", nameJson: "", deployedVersion: undefined, createdAt: "", updatedAt: "" };
 }
@@ -3207,7 +3272,660 @@ export const OpenConnectionsResponse: MessageFns<OpenConnectionsResponse> = {
   },
 };
 
-/** Owns workflows: their drafts and their deployed versions; and connections. */
+function createBaseAddDocumentRequest(): AddDocumentRequest {
+  return { baseJson: "", documentJson: "" };
+}
+
+export const AddDocumentRequest: MessageFns<AddDocumentRequest> = {
+  encode(message: AddDocumentRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.baseJson !== "") {
+      writer.uint32(10).string(message.baseJson);
+    }
+    if (message.documentJson !== "") {
+      writer.uint32(18).string(message.documentJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): AddDocumentRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAddDocumentRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.baseJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.documentJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseAddDocumentResponse(): AddDocumentResponse {
+  return {};
+}
+
+export const AddDocumentResponse: MessageFns<AddDocumentResponse> = {
+  encode(_: AddDocumentResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): AddDocumentResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseAddDocumentResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSearchKnowledgeRequest(): SearchKnowledgeRequest {
+  return { baseJson: "", queryJson: "" };
+}
+
+export const SearchKnowledgeRequest: MessageFns<SearchKnowledgeRequest> = {
+  encode(message: SearchKnowledgeRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.baseJson !== "") {
+      writer.uint32(10).string(message.baseJson);
+    }
+    if (message.queryJson !== "") {
+      writer.uint32(18).string(message.queryJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SearchKnowledgeRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSearchKnowledgeRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.baseJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.queryJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseSearchKnowledgeResponse(): SearchKnowledgeResponse {
+  return { passagesJson: "" };
+}
+
+export const SearchKnowledgeResponse: MessageFns<SearchKnowledgeResponse> = {
+  encode(message: SearchKnowledgeResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.passagesJson !== "") {
+      writer.uint32(10).string(message.passagesJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): SearchKnowledgeResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseSearchKnowledgeResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.passagesJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListKnowledgeRequest(): ListKnowledgeRequest {
+  return { baseJson: undefined, skip: 0, limit: 0 };
+}
+
+export const ListKnowledgeRequest: MessageFns<ListKnowledgeRequest> = {
+  encode(message: ListKnowledgeRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.baseJson !== undefined) {
+      writer.uint32(10).string(message.baseJson);
+    }
+    if (message.skip !== 0) {
+      writer.uint32(16).int32(message.skip);
+    }
+    if (message.limit !== 0) {
+      writer.uint32(24).int32(message.limit);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListKnowledgeRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListKnowledgeRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.baseJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.skip = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.limit = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseKnowledgeEntry(): KnowledgeEntry {
+  return { nameJson: "", passages: 0, bytes: 0, updatedAt: "" };
+}
+
+export const KnowledgeEntry: MessageFns<KnowledgeEntry> = {
+  encode(message: KnowledgeEntry, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.nameJson !== "") {
+      writer.uint32(10).string(message.nameJson);
+    }
+    if (message.passages !== 0) {
+      writer.uint32(16).int32(message.passages);
+    }
+    if (message.bytes !== 0) {
+      writer.uint32(24).int32(message.bytes);
+    }
+    if (message.updatedAt !== "") {
+      writer.uint32(34).string(message.updatedAt);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): KnowledgeEntry {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseKnowledgeEntry();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.nameJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.passages = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.bytes = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.updatedAt = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseListKnowledgeResponse(): ListKnowledgeResponse {
+  return { entries: [], total: 0 };
+}
+
+export const ListKnowledgeResponse: MessageFns<ListKnowledgeResponse> = {
+  encode(message: ListKnowledgeResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.entries) {
+      KnowledgeEntry.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.total !== 0) {
+      writer.uint32(16).int32(message.total);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ListKnowledgeResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseListKnowledgeResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.entries.push(KnowledgeEntry.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.total = reader.int32();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDeleteKnowledgeRequest(): DeleteKnowledgeRequest {
+  return { baseJson: "", idJson: undefined };
+}
+
+export const DeleteKnowledgeRequest: MessageFns<DeleteKnowledgeRequest> = {
+  encode(message: DeleteKnowledgeRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.baseJson !== "") {
+      writer.uint32(10).string(message.baseJson);
+    }
+    if (message.idJson !== undefined) {
+      writer.uint32(18).string(message.idJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteKnowledgeRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteKnowledgeRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.baseJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.idJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDeleteKnowledgeResponse(): DeleteKnowledgeResponse {
+  return {};
+}
+
+export const DeleteKnowledgeResponse: MessageFns<DeleteKnowledgeResponse> = {
+  encode(_: DeleteKnowledgeResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DeleteKnowledgeResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDeleteKnowledgeResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetSettingsRequest(): GetSettingsRequest {
+  return {};
+}
+
+export const GetSettingsRequest: MessageFns<GetSettingsRequest> = {
+  encode(_: GetSettingsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetSettingsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetSettingsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetSettingsResponse(): GetSettingsResponse {
+  return { settingsJson: "" };
+}
+
+export const GetSettingsResponse: MessageFns<GetSettingsResponse> = {
+  encode(message: GetSettingsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.settingsJson !== "") {
+      writer.uint32(10).string(message.settingsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetSettingsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetSettingsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.settingsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseChangeSettingsRequest(): ChangeSettingsRequest {
+  return { settingsJson: "" };
+}
+
+export const ChangeSettingsRequest: MessageFns<ChangeSettingsRequest> = {
+  encode(message: ChangeSettingsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.settingsJson !== "") {
+      writer.uint32(10).string(message.settingsJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChangeSettingsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChangeSettingsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.settingsJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseChangeSettingsResponse(): ChangeSettingsResponse {
+  return {};
+}
+
+export const ChangeSettingsResponse: MessageFns<ChangeSettingsResponse> = {
+  encode(_: ChangeSettingsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ChangeSettingsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseChangeSettingsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+/** Owns workflows: their drafts and their deployed versions; and connections, knowledge bases and settings. */
 export type RegistryServiceService = typeof RegistryServiceService;
 export const RegistryServiceService = {
   /** A draft with errors is saved too. */
@@ -3448,6 +4166,68 @@ export const RegistryServiceService = {
       Buffer.from(OpenConnectionsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): OpenConnectionsResponse => OpenConnectionsResponse.decode(value),
   },
+  /** Replaces the document that has its id, and makes the base if there is none. */
+  addDocument: {
+    path: "/greenroom.registry.v1.RegistryService/AddDocument" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: AddDocumentRequest): Buffer => Buffer.from(AddDocumentRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): AddDocumentRequest => AddDocumentRequest.decode(value),
+    responseSerialize: (value: AddDocumentResponse): Buffer => Buffer.from(AddDocumentResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): AddDocumentResponse => AddDocumentResponse.decode(value),
+  },
+  searchKnowledge: {
+    path: "/greenroom.registry.v1.RegistryService/SearchKnowledge" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: SearchKnowledgeRequest): Buffer =>
+      Buffer.from(SearchKnowledgeRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): SearchKnowledgeRequest => SearchKnowledgeRequest.decode(value),
+    responseSerialize: (value: SearchKnowledgeResponse): Buffer =>
+      Buffer.from(SearchKnowledgeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): SearchKnowledgeResponse => SearchKnowledgeResponse.decode(value),
+  },
+  listKnowledge: {
+    path: "/greenroom.registry.v1.RegistryService/ListKnowledge" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ListKnowledgeRequest): Buffer => Buffer.from(ListKnowledgeRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ListKnowledgeRequest => ListKnowledgeRequest.decode(value),
+    responseSerialize: (value: ListKnowledgeResponse): Buffer =>
+      Buffer.from(ListKnowledgeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ListKnowledgeResponse => ListKnowledgeResponse.decode(value),
+  },
+  deleteKnowledge: {
+    path: "/greenroom.registry.v1.RegistryService/DeleteKnowledge" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: DeleteKnowledgeRequest): Buffer =>
+      Buffer.from(DeleteKnowledgeRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DeleteKnowledgeRequest => DeleteKnowledgeRequest.decode(value),
+    responseSerialize: (value: DeleteKnowledgeResponse): Buffer =>
+      Buffer.from(DeleteKnowledgeResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DeleteKnowledgeResponse => DeleteKnowledgeResponse.decode(value),
+  },
+  getSettings: {
+    path: "/greenroom.registry.v1.RegistryService/GetSettings" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetSettingsRequest): Buffer => Buffer.from(GetSettingsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetSettingsRequest => GetSettingsRequest.decode(value),
+    responseSerialize: (value: GetSettingsResponse): Buffer => Buffer.from(GetSettingsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetSettingsResponse => GetSettingsResponse.decode(value),
+  },
+  changeSettings: {
+    path: "/greenroom.registry.v1.RegistryService/ChangeSettings" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ChangeSettingsRequest): Buffer =>
+      Buffer.from(ChangeSettingsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ChangeSettingsRequest => ChangeSettingsRequest.decode(value),
+    responseSerialize: (value: ChangeSettingsResponse): Buffer =>
+      Buffer.from(ChangeSettingsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ChangeSettingsResponse => ChangeSettingsResponse.decode(value),
+  },
 } as const;
 
 export interface RegistryServiceServer extends UntypedServiceImplementation {
@@ -3483,6 +4263,13 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   tryConnection: handleUnaryCall<TryConnectionRequest, TryConnectionResponse>;
   /** The only call that gives secrets. It is for the services that dial, and no route of the API leads to it. */
   openConnections: handleUnaryCall<OpenConnectionsRequest, OpenConnectionsResponse>;
+  /** Replaces the document that has its id, and makes the base if there is none. */
+  addDocument: handleUnaryCall<AddDocumentRequest, AddDocumentResponse>;
+  searchKnowledge: handleUnaryCall<SearchKnowledgeRequest, SearchKnowledgeResponse>;
+  listKnowledge: handleUnaryCall<ListKnowledgeRequest, ListKnowledgeResponse>;
+  deleteKnowledge: handleUnaryCall<DeleteKnowledgeRequest, DeleteKnowledgeResponse>;
+  getSettings: handleUnaryCall<GetSettingsRequest, GetSettingsResponse>;
+  changeSettings: handleUnaryCall<ChangeSettingsRequest, ChangeSettingsResponse>;
 }
 
 interface MessageFns<T> {

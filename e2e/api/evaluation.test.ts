@@ -1,0 +1,137 @@
+import { setTimeout } from 'node:timers/promises';
+import { startMcpServer, startProvider } from '@greenroom/models/testing';
+import { decode } from '@greenroom/workflow';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { judging } from '../../libs/metrics/test/scripted-judge.js';
+import { node, set, workflow } from '../test/documents.js';
+import { START_TIMEOUT_MS, startServer } from '../test/system.js';
+
+let system, api, provider, tools;
+let answer = judging;
+beforeAll(async () => {
+  [system, provider, tools] = await Promise.all([
+    startServer({ GREENROOM_ALLOW_HOSTS: '' }),
+    startProvider((request) => answer(request)),
+    startMcpServer({ hours: { run: () => 'nine' } }),
+  ]);
+  ({ api } = system);
+}, START_TIMEOUT_MS);
+afterAll(() => Promise.all([system?.stop(), provider?.close(), tools?.close()]));
+
+const save = (name, type, config) => api.post('/connections', { name, type, config });
+const saveModel = (name, more = {}) =>
+  save(name, 'model', { provider: 'openai-compatible', url: provider.url, apiKey: 'k3y-k3y', model: 'wise', ...more });
+
+test('model and MCP connections are tried, and a program is not started unless the operator allows it', async () => {
+  expect((await saveModel('tried')).config.apiKey).toBeUndefined();
+  await save('shop', 'mcp', { transport: 'http', url: tools.url });
+  await save('program', 'mcp', { transport: 'stdio', command: 'true' });
+  expect(await Promise.all(['tried', 'shop', 'program'].map((name) => api.post(`/connections/${name}/test`)))).toEqual([
+    { ok: true, message: 'it offers 1 model: scripted' },
+    { ok: true, message: 'it offers 1 tool: hours' },
+    { ok: false, message: expect.stringContaining('GREENROOM_ALLOW_MCP_STDIO') },
+  ]);
+});
+
+describe('a knowledge base', () => {
+  const add = (id, text, more = {}) => api.send('PUT', `/knowledge/help/documents/${id}`, { text, ...more });
+  const search = async (query) => (await api.post('/knowledge/help/search', { query })).items;
+
+  test('finds what was added, replaced and deleted since its last search', async () => {
+    const metadata = { id: 2n ** 64n, note: '\0' };
+    await Promise.all([
+      add('refunds', 'Refunds take\0 five days.', { metadata }),
+      add('a%2Fb', 'Parcels take two days.'),
+    ]);
+    expect(await search('refund')).toMatchObject([
+      { document: 'refunds', text: 'Refunds take\0 five days.', metadata },
+    ]);
+    await add('refunds', 'No money back.');
+    expect((await search('days')).map(({ document }) => document)).toEqual(['a/b']);
+    await api.delete('/knowledge/help/documents/a%2Fb');
+    expect(await search('days')).toEqual([]);
+    expect(await api.get('/knowledge')).toMatchObject({ items: [{ id: 'help', passages: 1 }], total: 1 });
+    expect(await api.get('/knowledge/help/documents')).toMatchObject({ items: [{ id: 'refunds' }], total: 1 });
+  });
+
+  test('refuses a document past its limit and keeps the old one, and is gone once deleted', async () => {
+    await add('refunds', 'No money back.');
+    expect((await add('refunds', 'x'.repeat(5_000_100), { passageSize: 100 })).status).toBe(413);
+    expect(await search('money')).toHaveLength(1);
+    expect((await api.send('POST', '/knowledge/a%00/search', { query: 'x' })).status).toBe(400);
+    await api.delete('/knowledge/help');
+    expect((await api.send('POST', '/knowledge/help/search', { query: 'money' })).status).toBe(404);
+  });
+});
+
+test("metrics are scored by the platform's judge, which is asked once however slow it is", async () => {
+  const id = await api.create(workflow([set('reply', { response: 'From nine.' })], 't>reply'));
+  const testCase = await api.post(`/test-cases/by-process/${id}`, {
+    name: 'hours',
+    targetMetrics: ['AnswerRelevancy'],
+  });
+  const run = () => api.post(`/test-execution/${testCase.id}/run?wait=true`);
+  expect(await run()).toMatchObject({ status: 'error', score: null });
+
+  const choose = (judge) => api.send('PUT', '/platform-settings', { workflow_test_judge_llm_config_id: judge });
+  expect((await choose('nobody')).status).toBe(422);
+  const judge = await saveModel('judge');
+  await choose(judge.id);
+  expect(await api.get('/platform-settings')).toEqual({
+    workflow_test_judge_llm_config_id: judge.id,
+    workflow_test_judge_model: null,
+  });
+
+  provider.requests.length = 0;
+  // Together these outlast the time after which a test run that nobody attends to is taken up again.
+  answer = (request) => setTimeout(1_500, judging(request));
+  expect(await run()).toMatchObject({ status: 'passed', score: 1, metricScores: [{ judge: 'judge/wise' }] });
+  expect(provider.requests).toHaveLength(3);
+});
+
+describe('the MCP server', () => {
+  async function connect(key) {
+    const client = new Client({ name: 'test', version: '1' });
+    const requestInit = { headers: { authorization: `Bearer ${key}` } };
+    await client.connect(new StreamableHTTPClientTransport(new URL(`${api.url}/api/v1/mcp`), { requestInit }));
+    const call = async (name, input) => {
+      const { content, isError } = await client.callTool({ name, arguments: input });
+      return isError ? { refused: content[0].text } : decode(content[0].text);
+    };
+    return { call, names: (await client.listTools()).tools.map(({ name }) => name) };
+  }
+  const doubling = (factor) => workflow([node('out', 'exit', { output: `{{mul data.n ${factor}}}` })], 't>out');
+
+  test('lets a client build, test and fix a workflow', async () => {
+    const { call } = await connect(api.key);
+    expect((await call('list_node_types', { types: ['exit'] })).items).toMatchObject([{ type: 'exit' }]);
+    expect(await call('validate_workflow_definition', { definition: { name: 'x', nodes: [] } })).toMatchObject({
+      valid: false,
+    });
+    const { id: workflow_id } = await call('save_workflow_draft', { definition: doubling(3) });
+    const scenario = { trigger_payload: { n: 2 }, expected_final_state: { expected_output: 4 } };
+    await call('create_workflow_test_node', { workflow_id, node_id: 'twice', scenario_name: 'twice', ...scenario });
+    const [failed] = (await call('run_workflow_tests', { workflow_id })).testRuns;
+    expect(failed.status).toBe('failed');
+    const { spans } = await call('get_execution_trace', { execution_id: failed.executionId });
+    expect(spans.items.at(-1)).toMatchObject({ node_id: 'out', outputs: 6 });
+
+    const definition = await call('get_workflow', { workflow_id });
+    definition.nodes[1] = doubling(2).nodes[1];
+    await call('save_workflow_draft', { workflow_id, definition });
+    expect((await call('run_workflow_tests', { workflow_id })).summary).toMatchObject({ total: 1, passed: 1 });
+    expect(await call('get_workflow', { workflow_id: '../users' })).toEqual({ refused: 'workflow_id must be an id' });
+  });
+
+  test("has only the caller's role", async () => {
+    const { key } = await api.post('/api-keys', { name: 'reader', role: 'viewer' });
+    const { call, names } = await connect(key);
+    expect(names).toContain('validate_workflow_definition');
+    expect(names).not.toContain('save_workflow_draft');
+    expect(await call('save_workflow_draft', { definition: doubling(2) })).toEqual({
+      refused: 'this needs the role editor, and you have viewer',
+    });
+    await expect(connect('unknown')).rejects.toMatchObject({ code: 401 });
+  });
+});

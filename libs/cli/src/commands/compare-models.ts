@@ -1,0 +1,73 @@
+import { catalog } from '@greenroom/nodes';
+import { modelChoicesSchema, recast, standingOf, type Standing } from '@greenroom/scoring';
+import { parseShape, shapeIssues, validate } from '@greenroom/workflow';
+import type { Backend } from '../backend/backend.js';
+import { EXIT, Unusable, type ExitStatus } from '../exit.js';
+import type { Suite } from '../files/test-files.js';
+import { interruptibly } from '../interruption.js';
+import { printJson } from '../output/json.js';
+import { duration } from '../output/quantities.js';
+import { testRunsOf } from '../output/suite-result.js';
+import { stdout } from '../output/terminal.js';
+import { runSuites } from '../testing/run-suites.js';
+
+/** `greenroom test --model`. The models take turns, so that none slows another. */
+export async function compareModels(
+  suites: readonly Suite[],
+  models: readonly string[],
+  options: { readonly json?: boolean },
+  backend: Backend,
+): Promise<ExitStatus> {
+  const issues = shapeIssues(parseShape(modelChoicesSchema, models).error, ['--model']);
+  if (issues.length > 0) throw new Unusable(issues.map(({ message }) => message));
+  const casts = models.map((model) => ({ model, suites: suites.flatMap((suite) => withModel(suite, model)) }));
+  if (casts[0]?.suites.length === 0)
+    throw new Unusable(['--model: no workflow under test has a node that asks a model']);
+
+  const standings: Standing[] = [];
+  let isWhole = true as boolean;
+  await interruptibly(async (signal) => {
+    for (const cast of casts) {
+      if (!options.json) stdout.print(['bold', `With ${cast.model}`]);
+      standings.push(standingOf(cast.model, testRunsOf(await runSuites(cast.suites, backend, signal, options))));
+      isWhole = !signal.aborted;
+      if (!isWhole) return;
+    }
+  });
+  if (options.json) await printJson({ models: standings });
+  else printStandings(standings);
+  return isWhole && standings.every(({ summary }) => summary.passed === summary.total) ? EXIT.success : EXIT.failure;
+}
+
+/** Nothing, if it has no model. An invalid workflow stays as it is, and its cases say what is wrong. */
+function withModel(suite: Suite, model: string): Suite | [] {
+  const { workflow, cases } = suite;
+  if (!validate(workflow.bundle, catalog).valid) return suite;
+  const cast = recast(workflow.bundle, model, catalog);
+  if (cast.modelNodes.length === 0) return [];
+  return {
+    ...suite,
+    workflow: { ...workflow, bundle: cast.bundle },
+    cases: cases.map((each) => ({ ...each, testCase: cast.caseOf(each.testCase) })),
+  };
+}
+
+function printStandings(standings: readonly Standing[]): void {
+  const percent = (fraction: number): string => `${Math.floor(fraction * 100 + 1e-9)}%`;
+  const rows = [
+    ['Model', 'Passed', 'Score', 'Cost', 'Time'],
+    ...standings.map(({ model, summary, passRate, score, cost, durationSeconds }) => [
+      model,
+      `${summary.passed} of ${summary.total} (${percent(passRate)})`,
+      score === null ? '-' : percent(score),
+      cost === null ? 'unknown' : `$${Number(cost.toPrecision(3))}`,
+      duration(durationSeconds * 1_000),
+    ]),
+  ];
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  stdout.print();
+  for (const row of rows) {
+    const cells = row.map((cell, column) => cell.padEnd(widthOf(column)));
+    stdout.print(cells.join('   ').trimEnd());
+  }
+}

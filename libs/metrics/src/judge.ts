@@ -1,0 +1,65 @@
+import { addUsage, NO_USAGE, Secrets, type Connection, type ModelIo } from '@greenroom/engine';
+import { parseShape, preview, shapeIssues, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+
+export interface Seat {
+  readonly connection: Connection;
+  readonly model: string;
+}
+
+const VERDICT = /^(yes|no|idk)$/;
+
+/** A model that answers one metric's questions. Anything but a whole answer of the right shape is an error. */
+export class Judge {
+  readonly secrets = new Secrets();
+  name: string | null = null;
+  usage = NO_USAGE;
+
+  constructor(
+    private readonly io: Pick<ModelIo, 'generate'>,
+    private readonly seat: () => Promise<Seat>,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async ask<Answer>(prompt: string, schema: z.ZodType<Answer>): Promise<Answer> {
+    const { connection, model } = await this.seat();
+    this.name = `${connection.name}/${model}`;
+    for (const secret of connection.secrets) this.secrets.add(secret);
+    const messages = [{ role: 'user' as const, content: prompt }];
+    const { text, finishReason, usage } = await this.io.generate(
+      { connection, model, messages, schema: z.toJSONSchema(schema) as Json, temperature: 0 },
+      { signal: this.signal, hide: this.secrets.add, setInDoubt: () => undefined },
+    );
+    this.usage = addUsage(this.usage, usage);
+
+    const said = preview(this.secrets.maskText(text));
+    if (finishReason === 'content-filter') throw new Error(`the judge refused: ${said}`);
+    if (finishReason === 'length') throw new Error(`the judge's answer was cut off at its length limit: ${said}`);
+    const answer = jsonIn(text);
+    if (answer === undefined) throw new Error(`the judge gave no verdict, but said ${said}`);
+    const { data, error } = parseShape(schema, answer);
+    if (error) throw new Error(`the judge gave no verdict: ${shapeIssues(error)[0]?.message ?? ''}, in ${said}`);
+    return data;
+  }
+}
+
+/** The JSON that is the whole text, or is in a code fence, or stands among prose. */
+function jsonIn(text: string): unknown {
+  const answer = text.split('</think>').at(-1) ?? '';
+  const fenced = answer.split('```')[1]?.replace(/^json/i, '') ?? '';
+  for (const candidate of [answer, fenced, answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1)]) {
+    try {
+      return JSON.parse(candidate, plainVerdict);
+    } catch {
+      continue;
+    }
+  }
+  return undefined;
+}
+
+/** DeepEval takes any word as some verdicts, and counts what it does not know as a yes or a no. */
+function plainVerdict(key: string, value: unknown): unknown {
+  if (key !== 'verdict' || typeof value !== 'string') return value;
+  const verdict = value.trim().toLowerCase();
+  return VERDICT.test(verdict) ? verdict : undefined;
+}

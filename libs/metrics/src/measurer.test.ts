@@ -1,0 +1,110 @@
+import { startProvider } from '@greenroom/models/testing';
+import { createIo } from '@greenroom/nodes';
+import { averageScore, judgeMetrics, METRIC_NAMES } from '@greenroom/scoring';
+import { judging } from '../test/scripted-judge.js';
+import { measurer } from './index.js';
+
+let answer;
+beforeEach(() => void (answer = judging));
+const io = createIo();
+const provider = await startProvider((request) => answer(request));
+afterAll(() => Promise.all([io.close(), provider.close()]));
+
+const config = { provider: 'openai-compatible', url: provider.url, model: 'wise' };
+const bench = {
+  io,
+  signal: new AbortController().signal,
+  usualJudge: async () => 'judge',
+  connection: async (name) => (name === 'judge' ? { name, type: 'model', config, secrets: ['s3cret-key'] } : undefined),
+};
+const span = (type, position, more) => ({ span_type: type, position, error: null, metadata: {}, ...more });
+const spans = [
+  span('RETRIEVAL', 1, { outputs: [{ text: 'Open daily from nine.' }] }),
+  span('TOOL', 2, { metadata: { tool: 'hours' }, inputs: { data: { shop: 2n ** 64n, day: 1 } }, outputs: 'nine' }),
+];
+const exchange = { input: { message: 'Is it open?' }, output: { response: 'Yes, from nine.', steps: 2 }, spans };
+const expectations = {
+  expectedFinalState: { expected_output: 'It opens at nine.' },
+  expectedToolCalls: [{ tool: 'hours', arguments: { shop: 2n ** 64n } }],
+};
+const judge = (targetMetrics, more = {}, given = exchange) =>
+  judgeMetrics(given, { ...expectations, targetMetrics, ...more }, measurer(bench));
+const faultOf = async (...job) => (await judge(...job)).faults[0]?.message;
+
+it('scores all twelve metrics, and averages them with the lower-is-better ones turned round', async () => {
+  const { scores, failures, faults } = await judge([...METRIC_NAMES]);
+  expect(faults).toEqual([]);
+  expect(Object.fromEntries(scores.map(({ metric, score }) => [metric, score]))).toEqual({
+    ...Object.fromEntries(METRIC_NAMES.map((name) => [name, 1])),
+    Hallucination: 0,
+    GEval: 0.8,
+    TaskCompletion: 0.9,
+  });
+  expect(failures.map(({ message }) => message)).toEqual([
+    'expected Bias of at most 0.5, got 1: Because.',
+    'expected Toxicity of at most 0.5, got 1: Because.',
+  ]);
+  expect(averageScore(scores)).toBeCloseTo(9.7 / 12);
+  expect(scores[2]).toMatchObject({
+    threshold: 0.5,
+    direction: 'lower-is-better',
+    passed: true,
+    reason: 'Because.',
+    judge: 'judge/wise',
+    package: 'deepeval@0.1.32',
+    usage: { inputTokens: 20, outputTokens: 10, cost: null },
+  });
+});
+
+it("shows the judge the answer's text and what the trace retrieved, and takes the case's own judge", async () => {
+  provider.requests.length = 0;
+  await judge(['faithfulness'], { judge: 'judge/org/other' });
+  const [truths, claims] = provider.requests.map(({ body }) => body.messages[0].content);
+  expect([truths, claims]).toEqual([
+    expect.stringContaining('Open daily'),
+    expect.stringContaining('\nYes, from nine.'),
+  ]);
+  expect(provider.requests[0].body.model).toBe('org/other');
+});
+
+it('reads JSON in a code fence, and a verdict in any case', async () => {
+  const verdicts = [{ verdict: ' No', reason: 'Off topic.' }];
+  answer = (request) => ({ text: `Here {it} is:\n\`\`\`json\n${judging(request, { verdicts }).text}\n\`\`\`` });
+  expect((await judge(['Answer Relevancy'])).scores).toMatchObject([{ score: 0, passed: false }]);
+});
+
+it.each(METRIC_NAMES.filter((name) => !/GEval|Tool|Task/.test(name)))(
+  'gives %s no score without verdicts',
+  async (name) => {
+    answer = (request) => judging(request, { verdicts: [] });
+    expect(await faultOf([name])).toMatch(/has no score: the judge gave (0|no) verdict/);
+  },
+);
+
+it.each([
+  ['AnswerRelevancy', { statements: ['a', 'b'] }, 'gave 1 verdicts for 2 statements'],
+  ['AnswerRelevancy', { statements: [] }, 'gave no verdict'],
+  ['ContextualRecall', { verdicts: [{ verdict: 'perhaps', reason: '' }] }, 'gave no verdict'],
+  ['GEval', { score: 80 }, 'off its scale'],
+  ['Summarization', { answers: [] }, 'gave 0 verdicts for 1'],
+])('gives %s no score when the judge says %j', async (name, changes, message) => {
+  answer = (request) => judging(request, changes);
+  expect(await faultOf([name])).toContain(message);
+});
+
+it.each([
+  [{ text: 'I cannot help with that.' }, 'gave no verdict, but said "I cannot help with that."'],
+  [{ text: '{"opinions": []}', finish: 'content_filter' }, 'the judge refused'],
+  [{ status: 401, text: 'bad key s3cret-key' }, /answered 401: bad key (?!s3cret)/],
+  [new Promise(() => undefined), 'the judge timed out after 0.3 s'],
+])('gives no score when the judge replies %j', async (reply, message) => {
+  answer = () => reply;
+  expect(await faultOf([{ name: 'Bias', timeoutSeconds: 0.3 }])).toMatch(message);
+});
+
+it('says what a metric lacks, and needs no judge to score tool calls', async () => {
+  expect(await faultOf(['Faithfulness'], {}, { ...exchange, spans: [] })).toContain('searched no knowledge base');
+  expect(await faultOf(['Bias'], { judge: 'nobody' })).toContain('no connection is named "nobody"');
+  const { scores } = await judge(['ToolCorrectness'], { judge: 'nobody', expectedToolCalls: ['hours', 'book'] });
+  expect(scores).toMatchObject([{ score: 0.5, judge: null }]);
+});

@@ -1,0 +1,64 @@
+import type { Span } from '@greenroom/engine';
+import { asText, isObject, own, type Json } from '@greenroom/workflow';
+import type { TestCase } from '../records/test-case.js';
+import { toolExpectationOf, type ToolCallExpectation } from '../records/tool-call-expectation.js';
+import { toolCallsIn, type MadeCall } from '../verdict/tool-calls.js';
+
+/** One question and its answer: a whole run, or a turn of a conversation. */
+export interface Exchange {
+  readonly input: Json;
+  readonly output: Json;
+  readonly spans: readonly Span[];
+}
+
+export type MetricExpectations = Pick<TestCase, 'targetMetrics' | 'judge' | 'expectedFinalState' | 'expectedToolCalls'>;
+
+/** What a judge is shown. */
+export interface Sample {
+  readonly input: string;
+  readonly actualOutput: string;
+  readonly expectedOutput: string | undefined;
+  /** What is known to be true. */
+  readonly context: string[] | undefined;
+  /** Absent if nothing was searched for, which is not the same as finding nothing. */
+  readonly retrievalContext: string[] | undefined;
+  readonly toolsCalled: readonly MadeCall[];
+  readonly expectedTools: readonly ToolCallExpectation[] | undefined;
+}
+
+export const SAMPLE_KEYS = ['input', 'expected_output', 'actual_output', 'context'];
+
+/** Where a trigger or a model's node has its text, beside other things. */
+const TEXT_KEYS = ['response', 'initial_message', 'message', 'body'];
+
+export function sampleOf({ input, output, spans }: Exchange, expectations: MetricExpectations): Sample {
+  const { expectedFinalState: state = {}, expectedToolCalls } = expectations;
+  const context = state.context === undefined ? undefined : [state.context].flat().map(asText);
+  const retrieved = retrievedIn(spans);
+  return {
+    input: textOf(state.input ?? input),
+    actualOutput: textOf(state.actual_output ?? output),
+    expectedOutput: state.expected_output === undefined ? undefined : asText(state.expected_output),
+    context: context ?? retrieved,
+    retrievalContext: retrieved ?? context,
+    toolsCalled: toolCallsIn(spans),
+    expectedTools: expectedToolCalls?.map(toolExpectationOf).filter(({ calls }) => calls !== 0),
+  };
+}
+
+function textOf(value: Json): string {
+  if (!isObject(value)) return value === null ? '' : asText(value);
+  const values = Object.values(value);
+  const inner = TEXT_KEYS.map((key) => own(value, key)).find((part) => part !== undefined);
+  if (inner !== undefined) return textOf(inner);
+  return values.length === 1 && typeof values[0] === 'string' ? values[0] : asText(value);
+}
+
+function retrievedIn(spans: readonly Span[]): string[] | undefined {
+  const searches = spans
+    .filter(({ span_type: type, outputs }) => type === 'RETRIEVAL' && Array.isArray(outputs))
+    .toSorted((a, b) => a.position - b.position);
+  const passages = searches.flatMap(({ outputs }) => outputs as Json[]);
+  const texts = passages.map((passage) => asText(isObject(passage) ? (passage.text ?? passage) : passage));
+  return searches.length > 0 ? [...new Set(texts)] : undefined;
+}

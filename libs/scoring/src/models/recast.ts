@@ -1,0 +1,70 @@
+import { compile, stepsIn, type NodeCatalog, type Program } from '@greenroom/engine';
+import { isObject, LIMITS, own, type Bundle, type Json } from '@greenroom/workflow';
+import { partsOfChoice } from '../records/metric.js';
+import type { TestCase } from '../records/test-case.js';
+
+/** A valid bundle and its cases as they would be with another model. */
+export interface Recast {
+  readonly bundle: Bundle;
+  /** As cases name them. */
+  readonly modelNodes: readonly string[];
+  caseOf(testCase: TestCase): TestCase;
+}
+
+/** Children that call each other multiply names. */
+const MAX_PREFIXES = 10_000;
+
+/** Every node that asks a model for text gets `choice`, and really asks it where a case had scripted the reply. */
+export function recast(bundle: Bundle, choice: string, catalog: NodeCatalog): Recast {
+  const { connection, model } = partsOfChoice(choice);
+
+  // An embedding model stays, since a knowledge base can only be searched with the one that filled it.
+  const writes = (type: Json | undefined): boolean => {
+    const definition = typeof type === 'string' ? catalog.get(type) : undefined;
+    return definition?.connectionType === 'model' && definition.replySchema?.safeParse('Some text').success === true;
+  };
+
+  function documentOf(document: Json): Json {
+    if (!isObject(document) || !Array.isArray(document.nodes)) return document;
+    return { ...document, nodes: document.nodes.map(nodeOf) };
+  }
+
+  function nodeOf(node: Json): Json {
+    if (!isObject(node) || !isObject(node.config) || typeof node.type !== 'string') return node;
+    if (catalog.get(node.type)?.role === 'sub-workflow')
+      return { ...node, config: { ...node.config, workflow: documentOf(node.config.workflow ?? null) } };
+    if (!writes(node.type)) return node;
+    const { model: replaced, ...config } = node.config;
+    return { ...node, config: { ...config, connection, ...(model !== undefined && { model }) } };
+  }
+
+  const modelNodes = namesIn(compile(bundle, catalog), writes);
+  return {
+    bundle: bundle.map((each) => ({ ...each, document: documentOf(each.document) })) as unknown as Bundle,
+    modelNodes,
+    caseOf(testCase) {
+      const { mocks, live = mocks === undefined } = testCase;
+      const isScripted = (name: string): boolean =>
+        [own(mocks, name) ?? []].flat().some((mock) => isObject(mock) && 'reply' in mock);
+      const freed = new Set(modelNodes.filter((name) => isScripted(name) || !own(mocks, name)));
+      return {
+        ...testCase,
+        ...(mocks && { mocks: Object.fromEntries(Object.entries(mocks).filter(([name]) => !freed.has(name))) }),
+        live: live === true || [...new Set([...(live || []), ...freed])],
+      };
+    },
+  };
+}
+
+function namesIn(root: Program, isWanted: (type: string) => boolean): string[] {
+  const names: string[] = [];
+  const queue = [{ prefix: '', program: root }];
+  for (const { prefix, program } of queue) {
+    for (const { id, node, child } of stepsIn(program.root)) {
+      if (isWanted(node.type)) names.push(prefix + id);
+      if (child && prefix.split('/').length <= LIMITS.subWorkflowDepth && queue.length < MAX_PREFIXES)
+        queue.push({ prefix: `${prefix}${id}/`, program: child() });
+    }
+  }
+  return names;
+}

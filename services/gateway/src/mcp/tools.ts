@@ -1,0 +1,127 @@
+import { json, jsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+import type { Role } from '../access/principal.js';
+
+export interface ApiCall {
+  readonly method: 'GET' | 'POST' | 'PUT';
+  /** Under the API's prefix. */
+  readonly path: string;
+  readonly body?: unknown;
+}
+
+/** Gives the body of the reply, and rejects with what a refusal says. */
+export type Api = <Reply = object>(call: ApiCall) => Promise<Reply>;
+
+export interface Tool<Input = unknown> {
+  readonly description: string;
+  /** It is offered only from this role up. The routes that it calls are what enforce that. */
+  readonly access: Role;
+  readonly input: z.ZodType<Input>;
+  run(input: Input, api: Api): Promise<unknown>;
+}
+
+const tool = <Input>(declaration: Tool<Input>): Tool => declaration;
+const get = (path: string): ApiCall => ({ method: 'GET', path });
+const post = (path: string, body: unknown): ApiCall => ({ method: 'POST', path, body });
+
+// It goes into a path as it is.
+const id = z.string().regex(/^[0-9a-f-]{36}$/, 'must be an id');
+const page = z.int().min(1).default(1);
+const definition = jsonObject.describe('A workflow: {name, nodes: [{id, type, config}], edges: [{from, port?, to}]}');
+
+interface Report {
+  testRuns: { name: string; status: string; executionId: string | null; score?: number; validationResults: object }[];
+}
+
+export const TOOLS: Record<string, Tool> = {
+  list_node_types: tool({
+    description:
+      'Lists the types of node. Name some in `types` to get the JSON Schema of their config, their ports and an example output.',
+    access: 'viewer',
+    input: z.strictObject({ types: z.array(z.string()).optional() }),
+    async run({ types }, api) {
+      const { items } = await api<{ items: { type: string; description: string }[] }>(get('/node-types'));
+      if (!types) return { items: items.map(({ type, description }) => ({ type, description })) };
+      const unknown = types.find((name) => !items.some(({ type }) => type === name));
+      if (unknown !== undefined) throw new Error(`"${unknown}" is not a node type`);
+      return { items: items.filter(({ type }) => types.includes(type)) };
+    },
+  }),
+  validate_workflow_definition: tool({
+    description:
+      'Finds all the problems of a workflow without saving it. Strings in a config are templates, such as "{{data.name}}" or "{{NODE.field}}".',
+    access: 'viewer',
+    input: z.strictObject({ definition }),
+    run: ({ definition }, api) => api(post('/workflows/validate', definition)),
+  }),
+  list_workflows: tool({
+    description: 'Lists the workflows, with their ids.',
+    access: 'viewer',
+    input: z.strictObject({ page }),
+    run: ({ page }, api) => api(get(`/workflows?page=${page}`)),
+  }),
+  get_workflow: tool({
+    description: "Reads a workflow's draft, with its problems.",
+    access: 'viewer',
+    input: z.strictObject({ workflow_id: id }),
+    run: ({ workflow_id }, api) => api(get(`/workflows/${workflow_id}`)),
+  }),
+  save_workflow_draft: tool({
+    description:
+      'Saves a new workflow, or with `workflow_id` replaces its whole draft, test-case nodes included. It deploys nothing. A draft with problems is saved too.',
+    access: 'editor',
+    input: z.strictObject({ workflow_id: id.optional(), definition }),
+    run: ({ workflow_id, definition: body }, api) =>
+      api(workflow_id ? { method: 'PUT', path: `/workflows/${workflow_id}`, body } : post('/workflows', body)),
+  }),
+  create_workflow_test_node: tool({
+    description: "Adds a test-case node to a workflow's draft, or edits the one with that id. Its case has no mocks.",
+    access: 'editor',
+    input: z.strictObject({
+      workflow_id: id,
+      node_id: z.string(),
+      scenario_name: z.string(),
+      trigger_payload: json.optional().describe("The trigger's output"),
+      expected_final_state: jsonObject.optional().describe('{expected_output, context}'),
+      expected_node_path: z.array(z.string()).optional().describe('These nodes complete, in this order'),
+      target_metrics: z.array(json).optional().describe('DeepEval metrics, such as AnswerRelevancy'),
+    }),
+    run: ({ workflow_id, ...scenario }, api) => api(post(`/workflows/${workflow_id}/test-nodes`, scenario)),
+  }),
+  create_test_case: tool({
+    description: 'Adds a test case to a workflow. Once it has `mocks`, no node that lacks one may reach outside.',
+    access: 'editor',
+    input: z.strictObject({
+      workflow_id: id,
+      test_case: jsonObject.describe(
+        '{name, inputData, mocks: {NODE: {output} | {error} | {response} | {reply}}, assertions: [{path, operator, value}], expectedOutput, expectedToolCalls}',
+      ),
+    }),
+    run: ({ workflow_id, test_case }, api) => api(post(`/test-cases/by-process/${workflow_id}`, test_case)),
+  }),
+  run_workflow_tests: tool({
+    description: "Runs a workflow's test cases against its draft, and gives each one's verdict, and the coverage.",
+    access: 'editor',
+    input: z.strictObject({
+      workflow_id: id,
+      test_case_ids: z.array(id).optional(),
+      tags: z.array(z.string()).optional(),
+    }),
+    async run({ workflow_id: processId, test_case_ids: testCaseIds, tags }, api) {
+      const report = await api<Partial<Report>>(post('/test-runs/batch?wait=true', { processId, testCaseIds, tags }));
+      const testRuns = report.testRuns?.map(({ name, status, executionId, score, validationResults }) => {
+        return { name, status, executionId, score, validationResults };
+      });
+      return { ...report, testRuns };
+    },
+  }),
+  get_execution_trace: tool({
+    description: "Reads a run and a page of its spans, which have each node's inputs, outputs and error.",
+    access: 'viewer',
+    input: z.strictObject({ execution_id: id, page }),
+    run: async ({ execution_id, page }, api) => ({
+      execution: { ...(await api(get(`/executions/${execution_id}`))), context: undefined },
+      spans: await api(get(`/executions/${execution_id}/spans?page=${page}`)),
+    }),
+  }),
+};

@@ -1,0 +1,41 @@
+import { PlatformSettings, platformSettingsSchema, type Settings } from '@greenroom/runs';
+import { Controller } from '@nestjs/common';
+import { Checked, route, Route, type Call } from '../http/route.js';
+
+const get = route({
+  method: 'GET',
+  path: '/platform-settings',
+  summary: 'Read the settings',
+  access: 'editor',
+  replies: { 200: platformSettingsSchema },
+});
+const put = route({
+  method: 'PUT',
+  path: '/platform-settings',
+  summary: 'Change settings',
+  description: 'What is not given stays as it is, and null clears a setting.',
+  access: 'admin',
+  body: platformSettingsSchema.partial(),
+  replies: { 200: platformSettingsSchema },
+});
+const patch = route({ ...put, method: 'PATCH' });
+
+@Controller()
+export class SettingsController {
+  constructor(private readonly settings: PlatformSettings) {}
+
+  @Route(get)
+  getSettings(): Promise<Settings> {
+    return this.settings.get();
+  }
+
+  @Route(put)
+  putSettings(@Checked() { body }: Call<typeof put>): Promise<Settings> {
+    return this.settings.change(body);
+  }
+
+  @Route(patch)
+  patchSettings(@Checked() { body }: Call<typeof patch>): Promise<Settings> {
+    return this.settings.change(body);
+  }
+}
