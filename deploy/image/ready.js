@@ -1,0 +1,6 @@
+// A container's health check: exits 0 if its service is ready.
+import { get } from 'node:http';
+
+get(`http://127.0.0.1:${process.env.GREENROOM_HTTP_PORT}/readyz`, ({ statusCode }) =>
+  process.exit(statusCode === 200 ? 0 : 1),
+);
