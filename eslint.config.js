@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
@@ -24,6 +25,7 @@ const walls = [
   },
   { sourceTag: 'layer:server', onlyDependOnLibsWithTags: layers('pure', 'offline', 'server') },
   { sourceTag: 'layer:service', onlyDependOnLibsWithTags: layers('pure', 'offline', 'server') },
+  { sourceTag: 'layer:web', onlyDependOnLibsWithTags: layers('pure'), bannedExternalImports: frameworks },
   { sourceTag: 'layer:host', onlyDependOnLibsWithTags: layers('server', 'service') },
 ];
 
@@ -31,9 +33,9 @@ export default defineConfig(
   globalIgnores(['**/dist', '**/generated', '.nx', '.greenroom']),
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
-  { files: ['**/*.ts'], extends: [ts.configs.recommended] },
+  { files: ['**/*.{ts,tsx}'], extends: [ts.configs.recommended] },
   {
-    files: ['{libs,services}/*/src/**/*.ts'],
+    files: ['{libs,services}/*/src/**/*.{ts,tsx}'],
     ignores: tests,
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -55,6 +57,18 @@ export default defineConfig(
       'no-restricted-globals': ['error', 'Date', 'performance', 'crypto', 'process', 'setTimeout', 'Promise'],
       'no-restricted-properties': ['error', { object: 'Math', property: 'random' }],
       'no-restricted-imports': ['error', { patterns: ['node:*'] }],
+    },
+  },
+  {
+    files: ['services/web/src/**/*.{ts,tsx}'],
+    plugins: { 'react-hooks': reactHooks },
+    rules: {
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'JSXAttribute[name.name=dangerouslySetInnerHTML]', message: "Users' content is shown as text." },
+      ],
     },
   },
   { files: tests, languageOptions: { globals: globals.jest } },

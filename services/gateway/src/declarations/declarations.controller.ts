@@ -1,6 +1,14 @@
 import { connectionSchema, connectionType, type ConnectionTypeName } from '@greenroom/connections';
 import { attributesSchema, catalog } from '@greenroom/nodes';
-import { isObject, jsonObject, LIMITS, objectOf, type Json, type JsonObject } from '@greenroom/workflow';
+import {
+  isObject,
+  jsonObject,
+  LIMITS,
+  objectOf,
+  workflowSchema,
+  type Json,
+  type JsonObject,
+} from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { listOf, type List } from '../http/lists.js';
@@ -35,6 +43,13 @@ const outline = route({
   }),
   replies: { 200: listOf(outlineSchema) },
 });
+const document = route({
+  method: 'GET',
+  path: '/workflow-schema',
+  summary: 'Give the JSON Schema of a workflow, without the configs of its nodes',
+  access: 'viewer',
+  replies: { 200: jsonObject },
+});
 const connectionTypes = route({
   method: 'GET',
   path: '/connection-types',
@@ -59,6 +74,11 @@ export class DeclarationsController {
       attributes: attributesSchema.safeParse(config.attributes ?? []).data ?? [],
     }));
     return whole(outlines);
+  }
+
+  @Route(document)
+  getWorkflowSchema(): JsonObject {
+    return formSchemaOf(workflowSchema);
   }
 
   @Route(connectionTypes)

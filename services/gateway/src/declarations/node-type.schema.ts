@@ -31,12 +31,16 @@ export const nodeTypeSchema = z
     branches: z.boolean().describe('It has named ports, which its outline gives'),
     outside: z.boolean().describe('It reaches outside, so a sealed test must mock it'),
     connectionType: z.string().optional(),
+    connectors: z.array(z.string()).describe('Where other nodes are attached, for it to call'),
+    attachesTo: z.array(z.string()).readonly().describe('The connectors that it can be attached to'),
+    onlyAttached: z.boolean().describe('It has no use as a step'),
+    keeps: z.string().optional().describe('What it keeps between runs'),
   })
   .meta({ id: 'NodeType' });
 export type DeclaredType = z.output<typeof nodeTypeSchema>;
 
 export function declarationOf(node: NodeDefinition): DeclaredType {
-  const { type, description, role, exampleOutput, verbatim = [], connectionType } = node;
+  const { type, description, role, exampleOutput, verbatim = [], connectionType, attachesTo = [], keeps } = node;
   return {
     type,
     description,
@@ -47,6 +51,10 @@ export function declarationOf(node: NodeDefinition): DeclaredType {
     branches: node.ports !== undefined,
     outside: node.effect === 'outside',
     connectionType,
+    connectors: (node.connectors ?? []).map(({ name }) => name),
+    attachesTo,
+    onlyAttached: node.onlyAttached === true,
+    keeps,
   };
 }
 

@@ -1,0 +1,86 @@
+import { decodeAs, encode } from '@greenroom/workflow/values';
+import type { paths } from './generated/schema';
+import type { ProblemDocument } from './types';
+
+export const API_PREFIX = '/api/v1';
+
+type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
+type Unprefixed<Path> = Path extends `${typeof API_PREFIX}${infer Rest}` ? Rest : never;
+
+/** Every route, such as `GET /workflows/{id}`. */
+export type Route = {
+  [Path in keyof paths]: {
+    [M in Method]: paths[Path][M] extends { responses: object } ? `${Uppercase<M>} ${Unprefixed<Path>}` : never;
+  }[Method];
+}[keyof paths];
+
+type At<Holder, Key> = Key extends keyof NonNullable<Holder> ? NonNullable<NonNullable<Holder>[Key]> : never;
+type Operation<R> = R extends `${infer M} ${infer Path}`
+  ? At<At<paths, `${typeof API_PREFIX}${Path}`>, Lowercase<M>>
+  : never;
+type JsonIn<Message> = Message extends { content: { 'application/json': infer Value } } ? Value : never;
+type Params<R> = R extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string | number> & Params<Rest>
+  : unknown;
+
+export type Body<R> = JsonIn<At<Operation<R>, 'requestBody'>>;
+export type Query<R> = At<At<Operation<R>, 'parameters'>, 'query'>;
+export type Reply<R> = OrNothing<JsonIn<At<At<Operation<R>, 'responses'>, 200 | 201 | 202>>>;
+type OrNothing<Value> = [Value] extends [never] ? undefined : Value;
+
+/** The parameters of the path, by name, beside the rest. */
+export type Call<R> = Params<R> & {
+  query?: Query<R>;
+  body?: Body<R> | Blob;
+  headers?: Record<string, string>;
+  signal?: AbortSignal;
+};
+
+/** The server said no. */
+export class Refusal extends Error {
+  constructor(readonly problem: Pick<ProblemDocument, 'status' | 'detail'> & Partial<ProblemDocument>) {
+    super(problem.detail);
+  }
+}
+
+export function isRefusal(error: unknown, status?: number): error is Refusal {
+  return error instanceof Refusal && (status === undefined || error.problem.status === status);
+}
+
+export async function api<R extends Route>(route: R, call: Call<R>): Promise<Reply<R>> {
+  return (await tagged(route, call)).reply;
+}
+
+/** A reply with its `ETag`. */
+export async function tagged<R extends Route>(route: R, call: Call<R>): Promise<{ reply: Reply<R>; tag: string }> {
+  const [method, path = ''] = route.split(' ');
+  const {
+    query = {},
+    body,
+    headers,
+    signal,
+    ...params
+  } = call as Record<string, unknown> & Pick<RequestInit, 'signal'> & { query?: object; headers?: object };
+  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => encodeURIComponent(String(params[name])));
+  const given = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  const response = await fetch(
+    `${API_PREFIX}${filled}${given.length > 0 ? '?' : ''}${new URLSearchParams(given).toString()}`,
+    {
+      method,
+      headers: { 'x-greenroom-csrf': '1', ...headers },
+      body: body === undefined || body instanceof Blob ? body : encode(body),
+      signal,
+    },
+  ).catch((cause: unknown) => {
+    throw signal?.aborted ? cause : new Error('the server cannot be reached', { cause });
+  });
+  const text = await response.text();
+  const { ok, status } = response;
+  if (ok) return { reply: (text ? decodeAs(text) : undefined) as Reply<R>, tag: response.headers.get('etag') ?? '' };
+  const isProblem = response.headers.get('content-type')?.includes('problem+json');
+  throw new Refusal(isProblem ? decodeAs<ProblemDocument>(text) : { status, detail: `the server answered ${status}` });
+}
+
+export function fileUrl(id: string): string {
+  return `${API_PREFIX}/files/${encodeURIComponent(id)}`;
+}

@@ -1,0 +1,87 @@
+import { deepEqual, encode, type Json } from '@greenroom/workflow/values';
+import { notifications } from '@mantine/notifications';
+import {
+  MutationCache,
+  QueryCache,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { sentence } from '../ui/format';
+import { api, isRefusal, type Call, type Reply, type Route } from './client';
+
+/** The most that one page of a list may hold. */
+export const EVERYTHING = { pageSize: 10_000 };
+
+const ME = ['/me'];
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== ME[0] && checkSession(error) }),
+  mutationCache: new MutationCache({ onError: checkSession }),
+  defaultOptions: {
+    queries: {
+      // The defaults of these two lose large integers and the key `__proto__`.
+      queryKeyHashFn: (key) => encode(key),
+      structuralSharing: (old, next) => (deepEqual(old as Json, next as Json) ? old : next),
+      retry: (failures, error) => failures < 2 && (!isRefusal(error) || error.problem.status >= 500),
+      // The server may well be on this machine.
+      networkMode: 'always',
+    },
+    mutations: { networkMode: 'always' },
+  },
+});
+
+function checkSession(error: Error): void {
+  if (isRefusal(error, 401)) void queryClient.invalidateQueries({ queryKey: ME });
+}
+
+type Readable<R = Route> = R extends `GET ${infer Path}` ? Path : never;
+
+export function useGet<Path extends Readable>(
+  path: Path,
+  call: Call<`GET ${Path}`>,
+  options?: Omit<UseQueryOptions<Reply<`GET ${Path}`>>, 'queryKey' | 'queryFn'>,
+): UseQueryResult<Reply<`GET ${Path}`>> {
+  const get = api as (route: string, call: object) => Promise<Reply<`GET ${Path}`>>;
+  return useQuery({
+    queryKey: [path, call],
+    queryFn: ({ signal }) => get(`GET ${path}`, { ...call, signal }),
+    ...options,
+  });
+}
+
+interface ActionOptions<Result> {
+  /** What to tell the user when it has worked. */
+  readonly done?: string | ((result: Result) => string);
+  /** The caller shows the error where it happened, so no notification does. */
+  readonly showsError?: boolean;
+}
+
+/** Something that changes the server. What is on the screen is read again afterwards. */
+export function useAction<Result, Argument = void>(
+  act: (argument: Argument) => Promise<Result>,
+  { done, showsError }: ActionOptions<Result> = {},
+): UseMutationResult<Result, Error, Argument> {
+  return useMutation({
+    mutationFn: act,
+    onSuccess(result) {
+      if (done)
+        notifications.show({
+          message: typeof done === 'string' ? done : done(result),
+          autoClose: 2_500,
+          withBorder: true,
+        });
+    },
+    onError(error) {
+      if (!showsError) notifyOf(error);
+    },
+    onSettled: () => void queryClient.invalidateQueries(),
+  });
+}
+
+export function notifyOf(error: Error): void {
+  notifications.show({ color: 'red', message: sentence(error.message), autoClose: 8_000, withBorder: true });
+}

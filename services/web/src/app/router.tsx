@@ -1,0 +1,78 @@
+import { createBrowserRouter, Navigate } from 'react-router';
+import { SignInPage } from '../access/sign-in-page';
+import { Loading } from '../ui/states';
+import { NotFound, RouteError } from './route-error';
+import { Shell } from './shell';
+
+/** A page's code is fetched when it is first shown. */
+function page<Name extends string>(
+  load: () => Promise<Record<Name, React.ComponentType>>,
+  name: Name,
+): { lazy: () => Promise<{ Component: React.ComponentType }> } {
+  return { lazy: async () => ({ Component: (await load())[name] }) };
+}
+
+const history = page(() => import('../monitor/history-page'), 'HistoryPage');
+
+const workflowPages = [
+  { index: true, ...page(() => import('../editor/editor-page'), 'EditorPage') },
+  { path: 'tests', ...page(() => import('../tests/tests-page'), 'TestsPage') },
+  { path: 'tests/coverage', ...page(() => import('../tests/coverage-page'), 'CoveragePage') },
+  { path: 'tests/mutants', ...page(() => import('../tests/mutants-page'), 'MutantsPage') },
+  { path: 'tests/replay', ...page(() => import('../tests/replay-page'), 'ReplayPage') },
+  { path: 'executions', ...history },
+  { path: 'statistics', ...page(() => import('../monitor/statistics-page'), 'StatisticsPage') },
+  { path: 'versions', ...page(() => import('../versions/versions-page'), 'VersionsPage') },
+];
+
+const executionPages = [
+  { index: true, ...page(() => import('../execution/canvas-page'), 'CanvasPage') },
+  { path: 'trace', ...page(() => import('../trace/trace-page'), 'TracePage') },
+  { path: 'output', ...page(() => import('../execution/output-page'), 'OutputPage') },
+  { path: 'compare', ...page(() => import('../execution/compare-page'), 'ComparePage') },
+];
+
+const monitorPages = [
+  { index: true, ...history },
+  { path: 'waiting', ...page(() => import('../monitor/waiting-page'), 'WaitingPage') },
+  { path: 'logs', ...page(() => import('../monitor/logs-page'), 'LogsPage') },
+];
+
+const settingsPages = [
+  { index: true, ...page(() => import('../settings/settings-layout'), 'SettingsHome') },
+  { path: 'connections', ...page(() => import('../settings/connections-page'), 'ConnectionsPage') },
+  { path: 'mcp', ...page(() => import('../settings/connections-page'), 'McpServersPage') },
+  { path: 'judge', ...page(() => import('../settings/judge-page'), 'JudgePage') },
+  { path: 'users', ...page(() => import('../settings/users-page'), 'UsersPage') },
+  { path: 'keys', ...page(() => import('../settings/keys-page'), 'KeysPage') },
+  { path: 'account', ...page(() => import('../settings/account-page'), 'AccountPage') },
+];
+
+const pages = [
+  { index: true, element: <Navigate to="/workflows" replace /> },
+  { path: 'workflows', ...page(() => import('../workflows/workflows-page'), 'WorkflowsPage') },
+  {
+    path: 'workflows/:workflowId',
+    ...page(() => import('../draft/workflow-layout'), 'WorkflowLayout'),
+    children: workflowPages,
+  },
+  { path: 'monitor', ...page(() => import('../monitor/monitor-layout'), 'MonitorLayout'), children: monitorPages },
+  {
+    path: 'monitor/runs/:executionId',
+    ...page(() => import('../execution/execution-layout'), 'ExecutionLayout'),
+    children: executionPages,
+  },
+  { path: 'settings', ...page(() => import('../settings/settings-layout'), 'SettingsLayout'), children: settingsPages },
+  { path: '*', Component: NotFound },
+];
+
+export const router = createBrowserRouter([
+  {
+    ErrorBoundary: RouteError,
+    HydrateFallback: Loading,
+    children: [
+      { path: 'sign-in', Component: SignInPage },
+      { Component: Shell, children: [{ ErrorBoundary: RouteError, children: pages }] },
+    ],
+  },
+]);

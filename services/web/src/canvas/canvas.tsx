@@ -1,0 +1,120 @@
+import '@xyflow/react/dist/style.css';
+import './canvas.css';
+import { useComputedColorScheme } from '@mantine/core';
+import {
+  applyNodeChanges,
+  Background,
+  Controls,
+  MiniMap,
+  ReactFlow,
+  type EdgeChange,
+  type NodeChange,
+  type ReactFlowProps,
+} from '@xyflow/react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { Loading } from '../ui/states';
+import { toneOf } from '../ui/status';
+import { flowEdges, flowNodes, type FlowNode } from './flow';
+import { NO_MARKS, type Marks } from './marks';
+import { NodeCard } from './node-card';
+import type { Diagram } from './use-diagram';
+import { FIT, useViewport } from './use-viewport';
+
+const NODE_TYPES = { card: NodeCard };
+const MINIMAP_SIZE = { width: 150, height: 90 };
+/** Past this, only what is in view is drawn. */
+const MANY_NODES = 60;
+
+export interface CanvasProps {
+  readonly diagram: Diagram;
+  readonly marks?: Marks;
+  /** The node whose details are shown. It is kept in view. */
+  readonly focusedId?: string;
+  readonly onFocus?: (id: string | undefined) => void;
+  readonly onOpen?: (id: string) => void;
+  /** The handlers that change the workflow. Without them, it is read-only. */
+  readonly editing?: ReactFlowProps<FlowNode> & { onPlace: (nodes: FlowNode[]) => void };
+  readonly children?: ReactNode;
+}
+
+/** Needs a `ReactFlowProvider` around it. */
+export function Canvas(props: CanvasProps): ReactNode {
+  return props.diagram.isReady ? <Flow {...props} /> : <Loading />;
+}
+
+function Flow({ diagram, marks = NO_MARKS, focusedId, onFocus, onOpen, editing, children }: CanvasProps): ReactNode {
+  const [nodes, setNodes] = useState<FlowNode[]>([]);
+  const [shown, setShown] = useState<Pick<CanvasProps, 'diagram' | 'marks' | 'focusedId'>>();
+  if (shown?.diagram !== diagram || shown.marks !== marks || shown.focusedId !== focusedId) {
+    const next = flowNodes(diagram, marks, nodes);
+    setNodes(shown?.focusedId === focusedId ? next : next.map((node) => selecting(node, node.id === focusedId)));
+    setShown({ diagram, marks, focusedId });
+  }
+  const [selectedEdges, setSelectedEdges] = useState<ReadonlySet<string>>(new Set());
+  const edges = useMemo(() => flowEdges(diagram, marks, selectedEdges), [diagram, marks, selectedEdges]);
+  const { onPlace, ...handlers } = editing ?? {};
+  useViewport(diagram, focusedId);
+
+  function changeNodes(changes: NodeChange<FlowNode>[]): void {
+    const kept = changes.filter(({ type }) => type !== 'remove');
+    setNodes((current) => applyNodeChanges(kept, current));
+    // The end of a drag, or a step with an arrow key.
+    const moved = new Set(kept.flatMap((change) => (change.type === 'position' && !change.dragging ? change.id : [])));
+    if (moved.size > 0) onPlace?.(applyNodeChanges(kept, nodes).filter(({ id }) => moved.has(id)));
+  }
+
+  function changeEdges(changes: EdgeChange[]): void {
+    const picked = new Map(
+      changes.flatMap((change) => (change.type === 'select' ? [[change.id, change.selected]] : [])),
+    );
+    setSelectedEdges((current) => new Set([...current, ...picked.keys()].filter((id) => picked.get(id) ?? true)));
+  }
+
+  return (
+    <div className="canvas fill">
+      <ReactFlow
+        aria-label="Canvas"
+        nodes={nodes}
+        edges={edges}
+        nodeTypes={NODE_TYPES}
+        colorMode={useComputedColorScheme()}
+        onNodesChange={changeNodes}
+        onEdgesChange={changeEdges}
+        onNodeClick={({ shiftKey, ctrlKey, metaKey }, { id }) => shiftKey || ctrlKey || metaKey || onFocus?.(id)}
+        onNodeDoubleClick={(_, { id }) => onOpen?.(id)}
+        onPaneClick={() => onFocus?.(undefined)}
+        onKeyDown={({ key, target }) => {
+          const id = (target as HTMLElement).matches('.react-flow__node')
+            ? (target as HTMLElement).dataset.id
+            : undefined;
+          if (key === 'Enter' && id !== undefined) onFocus?.(id);
+        }}
+        nodesDraggable={editing !== undefined}
+        nodesConnectable={editing !== undefined}
+        edgesFocusable={editing !== undefined}
+        deleteKeyCode={null}
+        zoomOnDoubleClick={false}
+        connectionRadius={32}
+        minZoom={FIT.minZoom}
+        onlyRenderVisibleElements={nodes.length > MANY_NODES}
+        {...handlers}
+      >
+        <Background gap={20} size={1.5} />
+        <Controls showInteractive={false} orientation="horizontal" fitViewOptions={FIT} />
+        {nodes.length > 0 && (
+          <MiniMap<FlowNode> pannable zoomable style={MINIMAP_SIZE} nodeColor={colorOf} nodeBorderRadius={12} />
+        )}
+        {children}
+      </ReactFlow>
+    </div>
+  );
+}
+
+function selecting(node: FlowNode, selected: boolean): FlowNode {
+  return (node.selected ?? false) === selected ? node : { ...node, selected };
+}
+
+function colorOf({ data: { mark } }: FlowNode): string {
+  const tone = toneOf(mark?.status ?? '');
+  return `var(--${tone === 'dimmed' ? 'line-strong' : tone})`;
+}

@@ -1,0 +1,47 @@
+import type { NodeType, Workflow, WorkflowNode } from '../api/types';
+import type { Catalog, Outlines } from './declarations';
+import { ERROR_PORT, groupBy, portOf } from './document';
+
+export const CARD = { width: 196, header: 52, row: 22 };
+
+/** A node as it is drawn. */
+export interface Card {
+  readonly node: WorkflowNode;
+  readonly declared?: NodeType;
+  /** Those that get a row: its branches, and any other that an edge leaves from. */
+  readonly ports: readonly string[];
+  readonly connectors: readonly string[];
+  readonly hasInput: boolean;
+  /** The unnamed port. */
+  readonly hasOutput: boolean;
+  readonly isAttached: boolean;
+  readonly height: number;
+}
+
+/** An edge that validation refuses still gets its handles, so that it can be seen and removed. */
+export function cardsOf({ nodes, edges = [] }: Workflow, catalog: Catalog, outlines: Outlines): Card[] {
+  const [leaving, arriving] = [groupBy(edges, ({ from }) => from), groupBy(edges, ({ to }) => to)];
+  return nodes.map((node) => {
+    const declared = catalog.get(node.type);
+    const [out, into] = [leaving.get(node.id) ?? [], arriving.get(node.id) ?? []];
+    const isAttached = out.some(({ connector }) => connector !== undefined);
+    const isStep = declared?.role !== 'test' && !declared?.onlyAttached && !isAttached;
+    const named = [...(outlines.get(node.id)?.ports ?? []), ...out.flatMap((edge) => portOf(edge) ?? [])];
+    const ports = [...new Set(named)].sort((a, b) => Number(a === ERROR_PORT) - Number(b === ERROR_PORT));
+    const connectors = [
+      ...new Set([...(declared?.connectors ?? []), ...into.flatMap(({ connector }) => connector ?? [])]),
+    ];
+    const rows = ports.length + Math.min(connectors.length, 1);
+    return {
+      node,
+      declared,
+      ports,
+      connectors,
+      hasInput: (isStep && declared?.role !== 'trigger') || into.some(({ connector }) => connector === undefined),
+      hasOutput:
+        (isStep && !declared?.branches) || out.some(({ port, connector }) => (port ?? connector) === undefined),
+      isAttached,
+      height: CARD.header + rows * CARD.row + (rows > 0 ? 6 : 0),
+    };
+  });
+}

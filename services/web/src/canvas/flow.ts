@@ -1,0 +1,71 @@
+import { deepEqual, type Json } from '@greenroom/workflow/values';
+import type { Connection, Edge, Node } from '@xyflow/react';
+import type { WorkflowEdge } from '../api/types';
+import { words } from '../ui/format';
+import { CARD, type Card } from './cards';
+import { ERROR_PORT, keyOf, portOf } from './document';
+import type { Mark, Marks } from './marks';
+import type { Diagram } from './use-diagram';
+
+export type FlowNode = Node<{ card: Card; mark?: Mark }, 'card'>;
+
+export const HANDLES = { input: 'in', output: 'out', attach: 'attach', port: 'port:', connector: 'connector:' };
+
+/** A node that looks the same keeps its object, so that it is not drawn again. */
+export function flowNodes({ cards, positions }: Diagram, marks: Marks, previous: readonly FlowNode[]): FlowNode[] {
+  const before = new Map(previous.map((node) => [node.id, node]));
+  return cards.map((card) => {
+    const { id, type, label } = card.node;
+    const old = before.get(id);
+    const data = { card, mark: marks.get(id) };
+    const position = old?.dragging ? old.position : (positions.get(id) ?? { x: 0, y: 0 });
+    if (old && deepEqual([old.data, old.position] as unknown as Json, [data, position] as unknown as Json)) return old;
+    const ariaLabel = [label ?? id, words(type), data.mark?.status].filter(Boolean).join(', ');
+    return { ...old, id, type: 'card', position, data, ariaLabel, width: CARD.width, height: card.height };
+  });
+}
+
+export function flowEdges({ cards, edges }: Diagram, marks: Marks, selected: ReadonlySet<string>): Edge[] {
+  const ids = new Set(cards.map(({ node }) => node.id));
+  const drawn = new Map(
+    edges.filter(({ from, to }) => ids.has(from) && ids.has(to)).map((edge) => [keyOf(edge), edge]),
+  );
+  return [...drawn].map(([id, edge]) => {
+    const { from, to, connector } = edge;
+    const port = portOf(edge);
+    const isAttachment = connector !== undefined;
+    return {
+      id,
+      source: from,
+      target: to,
+      sourceHandle: isAttachment ? HANDLES.attach : port === undefined ? HANDLES.output : HANDLES.port + port,
+      targetHandle: isAttachment ? HANDLES.connector + connector : HANDLES.input,
+      selected: selected.has(id),
+      ariaLabel: `${from}${port === undefined ? '' : ` (${port})`} to ${to}`,
+      className: [isAttachment && 'attachment', port === ERROR_PORT && 'failure', courseOf(edge, marks.get(from))]
+        .filter(Boolean)
+        .join(' '),
+    };
+  });
+}
+
+function courseOf(edge: WorkflowEdge, mark: Mark | undefined): 'taken' | 'untaken' | undefined {
+  if (mark?.status === undefined || ['pending', 'running', 'waiting'].includes(mark.status)) return undefined;
+  const port = portOf(edge);
+  return (port === undefined ? mark.delivered : mark.ports?.includes(port)) ? 'taken' : 'untaken';
+}
+
+/** The edge that a drag between two handles stands for, if they can be joined. */
+export function edgeOf(
+  { source: from, target: to, sourceHandle, targetHandle }: Connection | Edge,
+  cards: readonly Card[],
+): WorkflowEdge | undefined {
+  if (from === to) return undefined;
+  const named = (handle: string | null | undefined, prefix: string): string | undefined =>
+    handle?.startsWith(prefix) ? handle.slice(prefix.length) : undefined;
+  const [port, connector] = [named(sourceHandle, HANDLES.port), named(targetHandle, HANDLES.connector)];
+  if (connector === undefined)
+    return sourceHandle === HANDLES.attach ? undefined : { from, ...(port !== undefined && { port }), to };
+  const fits = cards.find(({ node }) => node.id === from)?.declared?.attachesTo.includes(connector);
+  return fits && port === undefined ? { from, to, connector } : undefined;
+}

@@ -1,0 +1,100 @@
+import { Graph, layout } from '@dagrejs/dagre';
+import type { WorkflowEdge } from '../api/types';
+import { CARD, type Card } from './cards';
+import { groupBy, portOf, positionOf, type Point } from './document';
+
+const GAP = { x: 56, y: 32, attached: 16, below: 56 };
+
+export type Positions = ReadonlyMap<string, Point>;
+
+/** A node with all that is attached to it, in rows below it. */
+interface Cluster {
+  readonly width: number;
+  readonly height: number;
+  readonly offsets: readonly (readonly [string, Point])[];
+}
+
+/** Lays the steps out from left to right, with each one's branches in the order of its ports. */
+export function autoLayout(cards: readonly Card[], edges: readonly WorkflowEdge[]): Positions {
+  const byId = new Map(cards.map((card) => [card.node.id, card]));
+  const attachments = groupBy(
+    edges.filter(({ connector }) => connector !== undefined),
+    ({ to }) => to,
+  );
+  const placed = new Set<string>();
+
+  function clusterOf({ node: { id }, height }: Card): Cluster {
+    placed.add(id);
+    const offsets: [string, Point][] = [];
+    let [left, bottom] = [0, height];
+    for (const { from } of attachments.get(id) ?? []) {
+      const card = byId.get(from);
+      if (!card || placed.has(from)) continue;
+      const inner = clusterOf(card);
+      for (const [member, { x, y }] of inner.offsets)
+        offsets.push([member, { x: left + x, y: height + GAP.below + y }]);
+      left += inner.width + GAP.attached;
+      bottom = Math.max(bottom, height + GAP.below + inner.height);
+    }
+    const width = Math.max(CARD.width, left - GAP.attached);
+    return { width, height: bottom, offsets: [...offsets, [id, { x: (width - CARD.width) / 2, y: 0 }]] };
+  }
+
+  const clusters = new Map<string, Cluster>();
+  for (const card of cards.toSorted((a, b) => Number(a.isAttached) - Number(b.isAttached))) {
+    if (!placed.has(card.node.id)) clusters.set(card.node.id, clusterOf(card));
+  }
+
+  // Prefixed, because the library keeps nodes in a plain object. Each box is centred on its header, so a chain is level.
+  const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: GAP.x, nodesep: GAP.y, ranker: 'tight-tree' });
+  for (const [id, { width, height }] of clusters) graph.setNode(`#${id}`, { width, height: 2 * height - CARD.header });
+  const rowOf = (edge: WorkflowEdge): number => byId.get(edge.from)?.ports.indexOf(portOf(edge) ?? '') ?? -1;
+  for (const { from, to, connector } of edges.toSorted((a, b) => rowOf(b) - rowOf(a))) {
+    if (connector === undefined && from !== to && clusters.has(from) && clusters.has(to))
+      graph.setEdge(`#${from}`, `#${to}`, {});
+  }
+  layout(graph);
+
+  return new Map(
+    [...clusters].flatMap(([id, { width, offsets }]) => {
+      const centre = graph.node(`#${id}`) as Point;
+      return offsets.map(
+        ([member, { x, y }]) =>
+          [member, { x: Math.round(centre.x - width / 2 + x), y: Math.round(centre.y - CARD.header / 2 + y) }] as const,
+      );
+    }),
+  );
+}
+
+/** Where the document puts each node. Those that it does not place are laid out below the others. */
+export function positionsOf(cards: readonly Card[], edges: readonly WorkflowEdge[]): Positions {
+  const given = new Map<string, Point>();
+  let bottom: number | undefined;
+  for (const { node, height } of cards) {
+    const position = positionOf(node);
+    if (!position) continue;
+    given.set(node.id, position);
+    bottom = Math.max(bottom ?? -Infinity, position.y + height + GAP.y);
+  }
+  const loose = cards.filter(({ node }) => !given.has(node.id));
+  if (loose.length > 0)
+    for (const [id, { x, y }] of autoLayout(loose, edges)) given.set(id, { x, y: y + (bottom ?? 0) });
+  return given;
+}
+
+/** The first place at or below a point where a new card covers no other. */
+export function freeSpot({ x, y }: Point, cards: readonly Card[], positions: Positions): Point {
+  const column = cards
+    .map(({ node, height }) => ({ height, ...(positions.get(node.id) ?? { x: Infinity, y: 0 }) }))
+    .filter((other) => Math.abs(other.x - x) < CARD.width)
+    .sort((a, b) => a.y - b.y);
+  const top = column.reduce(
+    (at, other) => (at < other.y + other.height && other.y < at + CARD.header ? other.y + other.height + GAP.y : at),
+    y,
+  );
+  return { x: Math.round(x), y: Math.round(top) };
+}
+
+export function rightOf({ x, y }: Point): Point {
+  return { x: x + CARD.width + GAP.x, y };
+}

@@ -1,0 +1,122 @@
+import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
+import { Ban, Check, CircleAlert, CornerDownRight, Hourglass, Pin, SkipForward, TriangleAlert, X } from 'lucide-react';
+import { memo, useEffect, useRef, type ReactNode } from 'react';
+import { words } from '../ui/format';
+import { StatusDot, toneOf } from '../ui/status';
+import { CARD } from './cards';
+import { childOf, ERROR_PORT } from './document';
+import { HANDLES, type FlowNode } from './flow';
+import { NodeIcon } from './looks';
+
+const STATUS_ICONS = new Map(
+  Object.entries({
+    completed: Check,
+    covered: Check,
+    failed: X,
+    waiting: Hourglass,
+    cancelled: Ban,
+    skipped: SkipForward,
+  }),
+);
+const AT_HEADER = { top: CARD.header / 2 };
+
+export const NodeCard = memo(function NodeCard({
+  id,
+  data: { card, mark = {} },
+  isConnectable,
+}: NodeProps<FlowNode>): ReactNode {
+  const { node, declared, ports, connectors, hasInput, hasOutput, isAttached } = card;
+  const { status, problem } = mark;
+  const StatusIcon = STATUS_ICONS.get(status ?? '');
+  const ProblemIcon = problem === 'error' ? CircleAlert : TriangleAlert;
+  const canFail = isConnectable && hasInput && !ports.includes(ERROR_PORT);
+  const canAttach = isAttached || (isConnectable && (declared?.attachesTo.length ?? 0) > 0);
+  useRemeasuring(id, JSON.stringify([ports, connectors, hasInput, hasOutput, canFail, canAttach]));
+  const shared = { isConnectable };
+
+  return (
+    <div className="node" data-status={status} data-problem={problem} title={mark.detail}>
+      <div className="node-header">
+        <NodeIcon type={node.type} declared={declared} />
+        <div className="fill">
+          <div className="node-name clip">{node.label ?? id}</div>
+          <div className="node-type clip">{words(node.type)}</div>
+        </div>
+        {childOf(node) !== undefined && (
+          <CornerDownRight size={13} className="dimmed" aria-label="Opens on a double click" />
+        )}
+        {mark.pinned && <Pin size={13} color="var(--code-key)" aria-label="Pinned" />}
+        {problem && (
+          <ProblemIcon
+            size={15}
+            color={`var(--${problem === 'error' ? 'bad' : 'warn'})`}
+            aria-label={`Has ${problem}s`}
+          />
+        )}
+        {status &&
+          status !== 'pending' &&
+          (StatusIcon ? (
+            <StatusIcon size={15} strokeWidth={2.5} color={`var(--${toneOf(status)})`} />
+          ) : (
+            <StatusDot status={status} />
+          ))}
+      </div>
+      {ports.map((port) => (
+        <div key={port} className="node-port" data-taken={mark.ports?.includes(port)} data-error={port === ERROR_PORT}>
+          <span className="clip">{port}</span>
+          <Handle type="source" position={Position.Right} id={HANDLES.port + port} {...shared} />
+        </div>
+      ))}
+      {connectors.length > 0 && (
+        <div className="node-connectors">
+          {connectors.map((name) => (
+            <div key={name}>
+              {name}
+              <Handle
+                type="target"
+                position={Position.Bottom}
+                id={HANDLES.connector + name}
+                className="diamond"
+                {...shared}
+              />
+            </div>
+          ))}
+        </div>
+      )}
+      {hasInput && <Handle type="target" position={Position.Left} id={HANDLES.input} style={AT_HEADER} {...shared} />}
+      {hasOutput && (
+        <Handle type="source" position={Position.Right} id={HANDLES.output} style={AT_HEADER} {...shared} />
+      )}
+      {canFail && (
+        <Handle
+          type="source"
+          position={Position.Bottom}
+          id={HANDLES.port + ERROR_PORT}
+          className="spare on-failure"
+          title="If it fails"
+        />
+      )}
+      {canAttach && (
+        <Handle
+          type="source"
+          position={Position.Top}
+          id={HANDLES.attach}
+          className={isAttached || declared?.onlyAttached ? 'diamond' : 'diamond spare'}
+          title="Attach to an agent"
+          {...shared}
+        />
+      )}
+      {mark.note && <div className="node-note clip">{mark.note}</div>}
+    </div>
+  );
+});
+
+/** React Flow measures a node's handles once, and has to be told when they change. */
+function useRemeasuring(id: string, handles: string): void {
+  const remeasure = useUpdateNodeInternals();
+  const measured = useRef(handles);
+  useEffect(() => {
+    if (measured.current !== handles) remeasure(id);
+    measured.current = handles;
+  }, [id, handles, remeasure]);
+}

@@ -1,0 +1,61 @@
+import { getViewportForBounds, useReactFlow, useStore } from '@xyflow/react';
+import { useEffect, useEffectEvent, useRef } from 'react';
+import { CARD } from './cards';
+import type { Diagram } from './use-diagram';
+
+export const FIT = { padding: 0.06, minZoom: 0.1, maxZoom: 1 };
+/** A workflow opens no smaller than can be read. If it does not fit then, it opens at its start. */
+const LEGIBLE_ZOOM = 0.55;
+const MARGIN = 32;
+
+/** Shows the workflow when it opens, and keeps the focused node in view. */
+export function useViewport({ cards, positions }: Diagram, focusedId: string | undefined): void {
+  const flow = useReactFlow();
+  const width = useStore((state) => state.width);
+  const height = useStore((state) => state.height);
+  const isSized = useStore((state) => state.width > 0 && state.panZoom !== null);
+  const hasOpened = useRef(false);
+
+  const open = useEffectEvent(() => {
+    const boxes = cards.map((card) => ({ ...(positions.get(card.node.id) ?? { x: 0, y: 0 }), height: card.height }));
+    const [first] = boxes.toSorted((a, b) => a.x - b.x);
+    if (!first) return { x: 0, y: 0, zoom: 1 };
+    const top = Math.min(...boxes.map(({ y }) => y));
+    const right = Math.max(...boxes.map(({ x }) => x + CARD.width));
+    const bottom = Math.max(...boxes.map((box) => box.y + box.height));
+    const { x, y, zoom } = getViewportForBounds(
+      { x: first.x, y: top, width: right - first.x, height: bottom - top },
+      width,
+      height,
+      LEGIBLE_ZOOM,
+      FIT.maxZoom,
+      FIT.padding,
+    );
+    return {
+      x: Math.max(x, MARGIN - first.x * zoom),
+      y: (bottom - top) * zoom > height ? height / 2 - first.y * zoom : y,
+      zoom,
+    };
+  });
+
+  const adjust = useEffectEvent(() => {
+    const { x, y, zoom } = hasOpened.current ? flow.getViewport() : open();
+    const at = positions.get(focusedId ?? '');
+    const shift = (start: number, size: number, room: number): number =>
+      Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - size));
+    const [dx, dy] = at
+      ? [shift(x + at.x * zoom, CARD.width * zoom, width), shift(y + at.y * zoom, CARD.header * zoom, height)]
+      : [0, 0];
+    if (!hasOpened.current || dx !== 0 || dy !== 0)
+      void flow.setViewport(
+        { x: x + dx, y: y + dy, zoom },
+        { duration: hasOpened.current ? 200 : 0, interpolate: 'linear' },
+      );
+    hasOpened.current = true;
+  });
+
+  const isPlaced = positions.has(focusedId ?? '');
+  useEffect(() => {
+    if (isSized) adjust();
+  }, [isSized, focusedId, isPlaced, width, height]);
+}

@@ -1,0 +1,92 @@
+import './code.css';
+import { acceptCompletion, autocompletion } from '@codemirror/autocomplete';
+import { javascript } from '@codemirror/lang-javascript';
+import { json } from '@codemirror/lang-json';
+import { PostgreSQL, sql } from '@codemirror/lang-sql';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { EditorView, keymap } from '@codemirror/view';
+import { tags } from '@lezer/highlight';
+import CodeMirror, { type Extension } from '@uiw/react-codemirror';
+import { useMemo, type ReactNode } from 'react';
+import { STYLE_NONCE } from '../app/nonce';
+
+const LANGUAGES = { json: json(), javascript: javascript(), sql: sql({ dialect: PostgreSQL }) };
+export type Language = keyof typeof LANGUAGES;
+
+const SHARED = [
+  EditorView.cspNonce.of(STYLE_NONCE),
+  EditorView.lineWrapping,
+  autocompletion({ icons: false }),
+  // Tab otherwise moves the focus, so that the keyboard is never trapped in an editor.
+  keymap.of([{ key: 'Tab', run: acceptCompletion }]),
+  syntaxHighlighting(
+    HighlightStyle.define([
+      { tag: [tags.keyword, tags.propertyName], color: 'var(--code-key)' },
+      { tag: [tags.string, tags.regexp], color: 'var(--code-text)' },
+      { tag: [tags.number, tags.bool, tags.null], color: 'var(--code-number)' },
+      { tag: tags.comment, color: 'var(--dimmed)', fontStyle: 'italic' },
+    ]),
+  ),
+];
+const BARE = {
+  foldGutter: false,
+  highlightActiveLine: false,
+  highlightActiveLineGutter: false,
+  highlightSelectionMatches: false,
+  drawSelection: false,
+  autocompletion: false,
+  closeBrackets: false,
+  searchKeymap: false,
+};
+const SETUPS = { code: { ...BARE, lineNumbers: true }, text: { ...BARE, lineNumbers: false, bracketMatching: false } };
+
+interface Props {
+  readonly label: string;
+  readonly value: string;
+  readonly onChange: (text: string) => void;
+  readonly language?: Language;
+  readonly extension?: Extension;
+  readonly minLines?: number;
+  readonly placeholder?: string;
+  readonly readOnly?: boolean;
+  readonly invalid?: boolean;
+  /** A word in the corner. */
+  readonly note?: string;
+  readonly children?: ReactNode;
+}
+
+export function CodeEditor({
+  label,
+  language,
+  extension,
+  minLines = 1,
+  invalid,
+  note,
+  children,
+  ...rest
+}: Props): ReactNode {
+  const extensions = useMemo(
+    () => [
+      SHARED,
+      language ? LANGUAGES[language] : [],
+      extension ?? [],
+      EditorView.contentAttributes.of({ 'aria-label': label }),
+    ],
+    [label, language, extension],
+  );
+  return (
+    <div className="code fill" data-invalid={invalid} data-noted={note !== undefined}>
+      <CodeMirror
+        theme="none"
+        basicSetup={language ? SETUPS.code : SETUPS.text}
+        extensions={extensions}
+        indentWithTab={false}
+        minHeight={`${minLines * 20 + 8}px`}
+        maxHeight="55vh"
+        {...rest}
+      />
+      {note && <span className="code-note">{note}</span>}
+      {children}
+    </div>
+  );
+}

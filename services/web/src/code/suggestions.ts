@@ -1,0 +1,32 @@
+import { isObject, own, type Json, type JsonObject } from '@greenroom/workflow/values';
+
+/** `path`: the whole text is a reference. `template`: those between braces are. `script`: JavaScript's variables. */
+export type ReferenceStyle = 'path' | 'template' | 'script';
+
+const PATH_AT_END = /[\w$.[\]-]*$/;
+const LOOKS_BACK = 400;
+
+/** What may come after the text before the cursor: the names, with their sample values, that replace `word`. */
+export function suggest(
+  before: string,
+  style: ReferenceStyle,
+  samples: JsonObject,
+): { word: string; names: [string, Json][] } | undefined {
+  if (style === 'template' && before.lastIndexOf('{{') <= before.lastIndexOf('}}')) return undefined;
+  const path = PATH_AT_END.exec(before.slice(-LOOKS_BACK))?.[0] ?? '';
+  const keys = path.replace(/\[(\d+)\]/g, '.$1').split('.');
+  const word = keys.pop() ?? '';
+  const found = keys.reduce<Json | undefined>(
+    (value, key) => (Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined),
+    samples,
+  );
+  if (isObject(found)) return { word, names: Object.entries(found) };
+  if (!Array.isArray(found)) return undefined;
+  const first: [string, Json][] = style === 'script' ? [] : [['0', found[0] ?? null]];
+  return { word, names: [...first, ['length', found.length]] };
+}
+
+/** Whether a path or a tag holds one of these references, whole. */
+export function mentions(text: string, references: readonly string[]): boolean {
+  return references.includes(text.trim()) || text.split(/[\s{}()~]+/).some((word) => references.includes(word));
+}

@@ -1,0 +1,19 @@
+import { deepEqual, type Json, type JsonObject } from '@greenroom/workflow/values';
+import { drawable } from '../canvas/document';
+
+/** What differs between two documents, in words. */
+export function changesBetween(before: JsonObject, after: JsonObject): string[] {
+  const nodesOf = (document: JsonObject): Map<string, Json> =>
+    new Map(drawable(document)?.nodes.map(({ position, ...node }) => [node.id, node as Json]));
+  const [old, now] = [nodesOf(before), nodesOf(after)];
+  const changes = [
+    ...['name', 'description', 'settings', 'edges']
+      .filter((key) => !deepEqual(before[key], after[key]))
+      .map((key) => `Changed the ${key}`),
+    ...[...now].flatMap(([id, node]) =>
+      old.has(id) ? (deepEqual(old.get(id), node) ? [] : `Changed ${id}`) : `Added ${id}`,
+    ),
+    ...[...old.keys()].filter((id) => !now.has(id)).map((id) => `Removed ${id}`),
+  ];
+  return changes.length > 0 || deepEqual(before, after) ? changes : ['Rearranged the nodes'];
+}

@@ -1,0 +1,71 @@
+import { isObject, type Json, type JsonObject } from '@greenroom/workflow/values';
+import { Modal } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { useHasRole } from '../access/me';
+import { JsonEditor } from '../code/json-editor';
+import { Fields } from '../forms/field';
+import { FormRulesContext } from '../forms/form-rules';
+import { unlessEmpty, withKey } from '../forms/schema';
+import { Form, Submit } from '../ui/form';
+import { Loaded } from '../ui/states';
+import { useDocumentSchema } from './document-schema';
+import { useDraft } from './draft-store';
+
+const AT_ONCE = { isPending: false, error: null };
+
+export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const draft = useDraft();
+  const query = useDocumentSchema();
+  const readOnly = !useHasRole('editor');
+  const [document, setDocument] = useState(draft.document);
+  const setSettings = (settings: JsonObject): void => setDocument(withKey(document, 'settings', unlessEmpty(settings)));
+  return (
+    <Modal opened title="Workflow settings" onClose={onClose}>
+      <FormRulesContext value={{ readOnly }}>
+        <Loaded query={query}>
+          {(schema) => (
+            <Form
+              onSubmit={() => {
+                draft.edit(document);
+                onClose();
+              }}
+            >
+              <Fields schema={schema} keys={['name', 'description']} value={document} onChange={setDocument} />
+              <Fields
+                schema={schema.properties?.settings ?? {}}
+                value={isObject(document.settings) ? document.settings : {}}
+                onChange={setSettings}
+              />
+              {!readOnly && <Submit label="Apply" action={AT_ONCE} onCancel={onClose} />}
+            </Form>
+          )}
+        </Loaded>
+      </FormRulesContext>
+    </Modal>
+  );
+}
+
+export function SourceDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const draft = useDraft();
+  const readOnly = !useHasRole('editor');
+  const [value, setValue] = useState<Json | undefined>(draft.document);
+  function apply(): void {
+    if (!isObject(value)) return;
+    draft.edit(value);
+    onClose();
+  }
+  return (
+    <Modal opened size="xl" title="Source" onClose={onClose}>
+      <Form onSubmit={apply}>
+        <JsonEditor label="Source" value={value} onChange={setValue} minLines={16} readOnly={readOnly} />
+        {!readOnly && (
+          <Submit
+            label="Apply"
+            action={{ isPending: false, error: isObject(value) ? null : new Error('a workflow is an object') }}
+            onCancel={onClose}
+          />
+        )}
+      </Form>
+    </Modal>
+  );
+}

@@ -1,0 +1,94 @@
+import { Anchor, Badge, Button, Menu, UnstyledButton } from '@mantine/core';
+import { useHotkeys } from '@mantine/hooks';
+import { Braces, Download, Settings2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useHasRole } from '../access/me';
+import { isRefusal } from '../api/client';
+import { notifyOf, useAction } from '../api/queries';
+import { MoreMenu } from '../ui/icon-button';
+import { TabLinks } from '../ui/page';
+import { useUrlState } from '../ui/url-state';
+import { DeployButton } from '../versions/deploy-button';
+import { exportWorkflow, UNTITLED } from '../workflows/transfer';
+import { ConflictDialog } from './conflict-dialog';
+import { SettingsDialog, SourceDialog } from './document-dialogs';
+import { isDirty, useDraft } from './draft-store';
+
+export function WorkflowHeader(): ReactNode {
+  const draft = useDraft();
+  const canEdit = useHasRole('editor');
+  const [{ dialog }, setUrl] = useUrlState<'dialog'>();
+  const { id, document, base } = draft;
+  const name = typeof document.name === 'string' && document.name ? document.name : UNTITLED;
+  const dirty = isDirty(draft);
+  const saving = useAction(draft.save, { showsError: true });
+  // A conflict has a dialog of its own.
+  const save = (): void => saving.mutate(undefined, { onError: (error) => isRefusal(error, 412) || notifyOf(error) });
+  useHotkeys([['mod+S', save]], [], true);
+
+  const home = `/workflows/${id}`;
+  const tabs = [
+    { to: home, label: 'Editor' },
+    { to: `${home}/tests`, label: 'Tests', nested: true },
+    { to: `${home}/executions`, label: 'Executions' },
+    { to: `${home}/statistics`, label: 'Statistics' },
+    { to: `${home}/versions`, label: 'Versions' },
+  ];
+  const close = (): void => setUrl({ dialog: null });
+
+  return (
+    <header className="bar" style={{ minHeight: 50, paddingLeft: 20 }}>
+      <title>{`${name} · Greenroom`}</title>
+      <div className="row fill" style={{ gap: 8, alignItems: 'center' }}>
+        <Anchor component={Link} to="/workflows" c="dimmed">
+          Workflows
+        </Anchor>
+        <span className="dimmed">/</span>
+        <h1 className="row" style={{ margin: 0 }}>
+          <UnstyledButton
+            className="clip"
+            fz="lg"
+            fw={600}
+            title="Workflow settings"
+            onClick={() => setUrl({ dialog: 'settings' })}
+          >
+            {name}
+          </UnstyledButton>
+        </h1>
+        <Badge color={base.deployedVersion === null ? 'gray' : 'brand'}>
+          {base.deployedVersion === null ? 'Draft' : `v${base.deployedVersion} deployed`}
+        </Badge>
+      </div>
+      <TabLinks label="Workflow" tabs={tabs} />
+      <div
+        className="row fill"
+        style={{ gap: 8, alignItems: 'center', justifyContent: 'flex-end', minWidth: 'max-content' }}
+      >
+        <span className="dimmed" role="status" aria-label="Draft">
+          {!canEdit ? 'Read only' : dirty ? 'Not saved' : 'Saved'}
+        </span>
+        {canEdit && (
+          <Button variant="default" disabled={!dirty} loading={saving.isPending} onClick={save}>
+            Save
+          </Button>
+        )}
+        {canEdit && <DeployButton />}
+        <MoreMenu label="More for this workflow">
+          <Menu.Item leftSection={<Settings2 size={14} />} onClick={() => setUrl({ dialog: 'settings' })}>
+            Settings
+          </Menu.Item>
+          <Menu.Item leftSection={<Braces size={14} />} onClick={() => setUrl({ dialog: 'source' })}>
+            Source
+          </Menu.Item>
+          <Menu.Item leftSection={<Download size={14} />} onClick={() => void exportWorkflow(document).catch(notifyOf)}>
+            Export
+          </Menu.Item>
+        </MoreMenu>
+      </div>
+      {dialog === 'settings' && <SettingsDialog onClose={close} />}
+      {dialog === 'source' && <SourceDialog onClose={close} />}
+      <ConflictDialog onOverwrite={save} />
+    </header>
+  );
+}

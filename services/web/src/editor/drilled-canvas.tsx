@@ -1,0 +1,38 @@
+import type { JsonObject } from '@greenroom/workflow/values';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api } from '../api/client';
+import { EVERYTHING } from '../api/queries';
+import type { FrozenWorkflow } from '../api/types';
+import { childOf } from '../canvas/document';
+import { workflowAt } from '../canvas/drilling';
+import { readDraft } from '../draft/stored-draft';
+import { RunCanvas } from '../run/run-canvas';
+import { Loaded } from '../ui/states';
+import { useEditor } from './editor-context';
+
+/** A sub-workflow of the draft, read-only. One that is called by name is shown as its own draft, as a run of the draft takes it. */
+export function DrilledCanvas({ path }: { path: readonly string[] }): ReactNode {
+  const { workflow, run } = useEditor();
+  const query = useQuery({
+    queryKey: ['drilled', workflow, path],
+    queryFn: () => bundleAlong(workflow as JsonObject, path),
+    gcTime: 0,
+  });
+  return <Loaded query={query}>{(frozen) => <RunCanvas frozen={frozen} run={run} />}</Loaded>;
+}
+
+async function bundleAlong(document: JsonObject, path: readonly string[]): Promise<FrozenWorkflow> {
+  const bundle: FrozenWorkflow['bundle'] = [{ document, children: {} }];
+  for (const [depth, id] of path.entries()) {
+    const node = workflowAt({ bundle }, path.slice(0, depth))?.nodes.find((candidate) => candidate.id === id);
+    const name = node && childOf(node);
+    const home = bundle.at(-1);
+    if (typeof name !== 'string' || !home) continue;
+    const named = (await api('GET /workflows', { query: EVERYTHING })).items.find((listed) => listed.name === name);
+    if (!named) break;
+    home.children = { [name]: bundle.length };
+    bundle.push({ document: (await readDraft(named.id)).document, children: {} });
+  }
+  return { bundle };
+}

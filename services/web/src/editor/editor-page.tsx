@@ -1,0 +1,101 @@
+import type { JsonObject } from '@greenroom/workflow/values';
+import { Button } from '@mantine/core';
+import { ReactFlowProvider } from '@xyflow/react';
+import { FileWarning } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { useHasRole } from '../access/me';
+import { useGet } from '../api/queries';
+import type { Problem, Workflow } from '../api/types';
+import { useCatalog, type Catalog } from '../canvas/declarations';
+import { drawable } from '../canvas/document';
+import { pathIn } from '../canvas/drilling';
+import { useDiagram } from '../canvas/use-diagram';
+import { useDraft } from '../draft/draft-store';
+import { RunBar, SubmittingBar } from '../run/run-bar';
+import { Empty, Loaded } from '../ui/states';
+import { useUrlState } from '../ui/url-state';
+import { DrilledCanvas } from './drilled-canvas';
+import { EditorContext, type Editor } from './editor-context';
+import { ProblemsPanel } from './problems-panel';
+import { useKnownOutputs } from './use-known-outputs';
+import { useLatestRun } from './use-latest-run';
+import { useProblems } from './use-problems';
+import { Workbench } from './workbench';
+
+const NO_PINS: JsonObject = {};
+
+export function EditorPage(): ReactNode {
+  const { document } = useDraft();
+  const [, setUrl] = useUrlState<'dialog'>();
+  const query = useCatalog();
+  const problems = useProblems(document);
+  const workflow = useMemo(() => drawable(document), [document]);
+  if (workflow)
+    return (
+      <Loaded query={query}>
+        {(catalog) => <OpenEditor workflow={workflow} catalog={catalog} problems={problems} />}
+      </Loaded>
+    );
+  return (
+    <div className="row fill">
+      <ProblemsPanel problems={problems} />
+      <Empty
+        icon={FileWarning}
+        color="red"
+        title="This workflow cannot be drawn"
+        hint="Its nodes or edges are malformed, or two nodes have the same id."
+      >
+        <Button onClick={() => setUrl({ dialog: 'source' })}>Open the source</Button>
+      </Empty>
+    </div>
+  );
+}
+
+function OpenEditor({
+  workflow,
+  catalog,
+  problems,
+}: {
+  workflow: Workflow;
+  catalog: Catalog;
+  problems: readonly Problem[];
+}): ReactNode {
+  const { id, edit } = useDraft();
+  const [url, setUrl] = useUrlState<'in' | 'node'>();
+  const latest = useLatestRun(id);
+  const { run } = latest;
+  const pins = useGet('/workflows/{id}/pins', { id }).data ?? NO_PINS;
+  const editor: Editor = {
+    id,
+    workflow,
+    catalog,
+    problems,
+    pins,
+    run,
+    diagram: useDiagram(workflow, catalog),
+    known: useKnownOutputs(run, pins),
+    canEdit: useHasRole('editor'),
+    edit: (next, subject) => edit(next as JsonObject, subject),
+    focus: (node) => setUrl({ node }),
+  };
+  const bar = latest.isSubmitting ? (
+    <SubmittingBar />
+  ) : (
+    run && latest.isBarOpen && <RunBar run={run} onClose={latest.closeBar} />
+  );
+
+  return (
+    <EditorContext value={editor}>
+      {url.in ? (
+        <>
+          {bar}
+          <DrilledCanvas path={pathIn(url.in)} />
+        </>
+      ) : (
+        <ReactFlowProvider>
+          <Workbench latest={latest} bar={bar} />
+        </ReactFlowProvider>
+      )}
+    </EditorContext>
+  );
+}

@@ -1,0 +1,154 @@
+import { isObject, type JsonObject } from '@greenroom/workflow/values';
+import { Accordion, Stack, Text, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import type { WorkflowNode } from '../api/types';
+import type { Card } from '../canvas/cards';
+import { useDocumentSchema } from '../draft/document-schema';
+import { Field, Fields, Prose } from '../forms/field';
+import { FormRulesContext, type ControlProps } from '../forms/form-rules';
+import { MapControl } from '../forms/map-control';
+import { unlessEmpty, withKey, type Schema } from '../forms/schema';
+import { PathControl, ValueControl } from '../forms/text-controls';
+import { ErrorNote } from '../ui/states';
+import { EdgeFields } from './edge-fields';
+import { useEditor } from './editor-context';
+import { renamed, replaced } from './edits';
+import { useNodeRules } from './use-node-rules';
+
+const MAPPINGS: Schema = { description: 'Names for paths into earlier outputs. The node reads them as `inputs.NAME`' };
+
+export function NodeForm({ card, samples }: { card: Card; samples: JsonObject }): ReactNode {
+  const { workflow, edit } = useEditor();
+  const { node, declared, hasInput, isAttached } = card;
+  const rules = useNodeRules(card, samples);
+  const shared = useDocumentSchema().data?.properties?.nodes?.items ?? {};
+  const value = node as JsonObject;
+  const set = (next: JsonObject): void => edit(replaced(workflow, next as WorkflowNode), `node ${node.id}`);
+  const fields = (...keys: string[]): ReactNode => <Fields schema={shared} keys={keys} value={value} onChange={set} />;
+  const general = rules.problems?.filter(
+    ({ location: [part, key] }) => part !== 'inputs' && (part !== 'config' || key === undefined),
+  );
+
+  const sections = {
+    Tool: isAttached && (
+      <Fields
+        schema={shared.properties?.tool ?? {}}
+        at={['tool']}
+        value={isObject(value.tool) ? value.tool : {}}
+        onChange={(tool) => set(withKey(value, 'tool', unlessEmpty(tool)))}
+      />
+    ),
+    Inputs: (hasInput || isAttached) && (
+      <Field
+        label="Mappings"
+        schema={MAPPINGS}
+        at={['inputs']}
+        control={Mappings}
+        value={node.inputs}
+        onChange={(inputs) => set(withKey(value, 'inputs', inputs))}
+      />
+    ),
+    Edges: declared?.role !== 'test' && <EdgeFields card={card} />,
+    'Retries and failure': (hasInput || isAttached) && fields('retry', 'timeoutSeconds', 'continueOnError', 'join'),
+    Name: (
+      <Stack gap="sm">
+        <IdField id={node.id} />
+        {fields('label', 'description')}
+      </Stack>
+    ),
+  };
+
+  return (
+    <FormRulesContext value={rules}>
+      <div className="fill scroll">
+        <Stack p="md" gap="sm">
+          {declared && (
+            <Text size="sm" c="dimmed">
+              <Prose text={declared.description} />
+            </Text>
+          )}
+          <ErrorNote
+            error={general
+              ?.filter(({ severity }) => severity === 'error')
+              .map(({ message }) => message)
+              .join('\n')}
+          />
+          <Fields
+            schema={(declared?.config ?? {}) as Schema}
+            at={['config']}
+            value={node.config ?? {}}
+            onChange={(config) => set(withKey(value, 'config', unlessEmpty(config)))}
+          />
+        </Stack>
+        <Accordion
+          multiple
+          defaultValue={['Tool', ...(node.inputs ? ['Inputs'] : [])]}
+          styles={{
+            item: { borderBottom: 0, borderTop: '1px solid var(--line)' },
+            label: { fontWeight: 600, paddingBlock: 10, fontSize: 13 },
+          }}
+        >
+          {Object.entries(sections).map(
+            ([title, content]) =>
+              content && (
+                <Accordion.Item key={title} value={title}>
+                  <Accordion.Control>{title}</Accordion.Control>
+                  <Accordion.Panel>{content}</Accordion.Panel>
+                </Accordion.Item>
+              ),
+          )}
+        </Accordion>
+      </div>
+    </FormRulesContext>
+  );
+}
+
+function Mappings(props: ControlProps): ReactNode {
+  return <MapControl {...props} entry={Mapping} />;
+}
+
+/** A path, or `{path, default}` once it has a default. */
+function Mapping({ label, at, value, onChange }: ControlProps): ReactNode {
+  const { path = '', default: fallback } = isObject(value) ? value : { path: value, default: undefined };
+  const set = (...[nextPath = '', nextDefault]: (typeof fallback)[]): void =>
+    onChange(nextDefault === undefined ? nextPath : { path: nextPath, default: nextDefault });
+  return (
+    <Stack gap={4}>
+      <PathControl label={label} at={at} value={path} onChange={(next) => set(next, fallback)} />
+      <ValueControl
+        label={`${label} default`}
+        schema={{ default: 'Default, if it finds nothing' }}
+        at={[...at, 'default']}
+        value={fallback}
+        onChange={(next) => set(path, next)}
+      />
+    </Stack>
+  );
+}
+
+function IdField({ id }: { id: string }): ReactNode {
+  const { workflow, catalog, canEdit, edit, focus } = useEditor();
+  const [text, setText] = useState(id);
+  const isTaken = text !== id && workflow.nodes.some((node) => node.id === text);
+  const fault = isTaken
+    ? 'Another node has this id'
+    : !/^[A-Za-z][\w-]*$/.test(text) && 'Start with a letter, and use only letters, digits, "_" and "-"';
+  function commit(): void {
+    if (fault || text === id) return setText(id);
+    edit(renamed(workflow, new Map([[id, text]]), catalog));
+    focus(text);
+  }
+  return (
+    <TextInput
+      label="ID"
+      description="Edges and references follow when it changes"
+      classNames={{ input: 'mono' }}
+      value={text}
+      error={fault}
+      readOnly={!canEdit}
+      onChange={({ target }) => setText(target.value)}
+      onBlur={commit}
+      onKeyDown={({ key }) => key === 'Enter' && commit()}
+    />
+  );
+}

@@ -1,0 +1,77 @@
+import { SegmentedControl } from '@mantine/core';
+import { Pin, Play, Trash2 } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import type { Card } from '../canvas/cards';
+import { Inspector } from '../inspector/inspector';
+import { NodeHeader } from '../inspector/node-header';
+import { nodeRunOf } from '../run/node-runs';
+import { IconButton } from '../ui/icon-button';
+import { useUrlState } from '../ui/url-state';
+import { useEditor } from './editor-context';
+import { placed, removed } from './edits';
+import { NodeForm } from './node-form';
+import { PartDialog } from './part-dialog';
+import { PinDialog } from './pin-dialog';
+import { samplesFor } from './samples';
+import type { LatestRun } from './use-latest-run';
+
+const VIEWS = [
+  { value: 'setup', label: 'Setup' },
+  { value: 'run', label: 'Latest run' },
+];
+
+export function NodePanel({ card, latest, onOpen }: { card: Card; latest: LatestRun; onOpen: () => void }): ReactNode {
+  const { workflow, catalog, diagram, known, pins, run, canEdit, edit, focus } = useEditor();
+  const [{ view = 'setup' }, setUrl] = useUrlState<'view'>();
+  const [dialog, setDialog] = useState<'part' | 'pin'>();
+  const { node, declared } = card;
+  const { outlines, positions } = diagram;
+  const samples = useMemo(
+    () => samplesFor(node.id, workflow, { known, outlines, catalog }),
+    [node.id, workflow, known, outlines, catalog],
+  );
+  const isRunnable = canEdit && declared?.role !== 'test' && !declared?.onlyAttached;
+  const close = (): void => setDialog(undefined);
+
+  function follow(started: { id: string }): void {
+    latest.start(() => Promise.resolve(started));
+    setUrl({ view: 'run' });
+  }
+
+  return (
+    <aside className="side-panel" aria-label="Node">
+      <NodeHeader
+        node={node}
+        status={run && nodeRunOf(run, node.id)?.status}
+        onOpen={onOpen}
+        onClose={() => focus(undefined)}
+      />
+      <div className="bar" style={{ gap: 2 }}>
+        <SegmentedControl data={VIEWS} value={view} onChange={(next) => setUrl({ view: next })} />
+        <div className="fill" />
+        {isRunnable && declared?.role !== 'trigger' && (
+          <IconButton icon={Play} label="Run this node" disabled={latest.isBusy} onClick={() => setDialog('part')} />
+        )}
+        {isRunnable && (
+          <IconButton
+            icon={Pin}
+            label="Pin its output"
+            {...(Object.hasOwn(pins, node.id) && { variant: 'light', color: 'violet', c: 'var(--code-key)' })}
+            onClick={() => setDialog('pin')}
+          />
+        )}
+        {canEdit && (
+          <IconButton
+            icon={Trash2}
+            label="Delete this node"
+            keys="Delete"
+            onClick={() => edit(removed(placed(workflow, positions), [node.id]))}
+          />
+        )}
+      </div>
+      {view === 'run' ? <Inspector run={run} nodeId={node.id} /> : <NodeForm card={card} samples={samples} />}
+      {dialog === 'part' && <PartDialog node={node} samples={samples} onStarted={follow} onClose={close} />}
+      {dialog === 'pin' && <PinDialog node={node} onClose={close} />}
+    </aside>
+  );
+}

@@ -1,0 +1,83 @@
+import { isObject, own, type Json, type JsonObject } from '@greenroom/workflow/values';
+import type { Attribute, Workflow, WorkflowNode } from '../api/types';
+import type { Catalog, Outlines } from '../canvas/declarations';
+import { groupBy } from '../canvas/document';
+
+/** Where a node's likely output is taken from, the best first. */
+export interface Sources {
+  /** Pins, and what runs gave. */
+  readonly known: JsonObject;
+  readonly outlines: Outlines;
+  readonly catalog: Catalog;
+}
+
+const BLANKS: Partial<Record<NonNullable<Attribute['type']>, Json>> = {
+  number: 0,
+  integer: 0,
+  boolean: false,
+  object: {},
+  array: [],
+  email: 'ada@example.com',
+  date: '2026-01-31',
+  file: null,
+};
+const PASSING_ON = ['conditional', 'switch-case', 'parallel-branch', 'wait'];
+
+/** What the node's declaration, or its own config, says that it gives. */
+export function exampleOf({ id, type, config }: WorkflowNode, { outlines, catalog }: Omit<Sources, 'known'>): Json {
+  const attributes = outlines.get(id)?.attributes ?? [];
+  if (attributes.length > 0)
+    return Object.fromEntries(
+      attributes.map((it) => [
+        it.name,
+        it.default ?? it.options?.[0]?.value ?? (it.type && it.type in BLANKS ? (BLANKS[it.type] ?? null) : ''),
+      ]),
+    );
+  return (type === 'set-fields' ? config?.fields : undefined) ?? catalog.get(type)?.exampleOutput ?? null;
+}
+
+/** Values like those that a node will find under each name that it may read. */
+export function samplesFor(nodeId: string, { nodes, edges = [] }: Workflow, sources: Sources): JsonObject {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const arriving = groupBy(
+    edges.filter(({ connector, from }) => connector === undefined && byId.has(from)),
+    ({ to }) => to,
+  );
+  const before = (id: string): string[] => [...new Set(arriving.get(id)?.map(({ from }) => from))];
+  const upstream = new Set(before(nodeId));
+  for (const id of upstream) for (const earlier of before(id)) upstream.add(earlier);
+  upstream.delete(nodeId);
+
+  const outputs = new Map<string, Json>();
+  function dataOf(id: string): Json {
+    const all = before(id);
+    // Of branches that meet, only those that ran deliver.
+    const ran = all.filter((from) => Object.hasOwn(sources.known, from));
+    const [only, ...more] = ran.length > 0 ? ran : all;
+    if (only === undefined) return {};
+    return more.length === 0
+      ? (outputs.get(only) ?? null)
+      : Object.fromEntries([only, ...more].map((from) => [from, outputs.get(from) ?? null]));
+  }
+  const ancestors = [...upstream].flatMap((id) => byId.get(id) ?? []);
+  for (const node of ancestors.toReversed()) {
+    const example = PASSING_ON.includes(node.type) ? dataOf(node.id) : exampleOf(node, sources);
+    const kept = node.config?.keep === true ? dataOf(node.id) : undefined;
+    outputs.set(
+      node.id,
+      own(sources.known, node.id) ?? (isObject(kept) && isObject(example) ? { ...kept, ...example } : example),
+    );
+  }
+
+  const trigger = ancestors.find(({ type }) => sources.catalog.get(type)?.role === 'trigger');
+  const ended = new Set(ancestors.map(({ type, config }) => type === 'loop-end' && config?.start));
+  const loop = outputs.get(ancestors.find(({ id, type }) => type === 'loop-start' && !ended.has(id))?.id ?? '');
+  return {
+    data: dataOf(nodeId),
+    ...Object.fromEntries(outputs),
+    inputs: byId.get(nodeId)?.inputs ?? {},
+    trigger: outputs.get(trigger?.id ?? '') ?? {},
+    ...(isObject(loop) && loop),
+    run: { id: '…', kind: 'development' },
+  };
+}

@@ -1,0 +1,152 @@
+import { decode, encode } from '@greenroom/workflow/values';
+import { useHotkeys, useWindowEvent } from '@mantine/hooks';
+import { useReactFlow, useStoreApi } from '@xyflow/react';
+import type { NodeType, Workflow, WorkflowEdge } from '../api/types';
+import type { CanvasProps } from '../canvas/canvas';
+import { CARD } from '../canvas/cards';
+import { drawable, ERROR_PORT, portOf, type Point } from '../canvas/document';
+import { edgeOf, type FlowNode } from '../canvas/flow';
+import { autoLayout, freeSpot, rightOf } from '../canvas/layout';
+import { FIT } from '../canvas/use-viewport';
+import { useDraft } from '../draft/draft-store';
+import { useEditor } from './editor-context';
+import { connected, copied, fragmentOf, pasted, placed, removed, type Fragment } from './edits';
+
+export const DRAGGED_TYPE = 'application/x-greenroom-node';
+
+export interface Editing {
+  readonly handlers: CanvasProps['editing'];
+  /** Adds a node after the focused one, and connects the two. */
+  readonly add: (type: NodeType) => void;
+  readonly tidy: () => void;
+}
+
+/** All that changes the graph from the canvas: the pointer, the keyboard and the clipboard. */
+export function useEditing(focusedId: string | undefined): Editing {
+  const { workflow, catalog, diagram, canEdit, edit, focus } = useEditor();
+  const { undo, redo } = useDraft();
+  const flow = useReactFlow<FlowNode>();
+  const view = useStoreApi();
+  const { cards, edges, positions } = diagram;
+  // Nodes that were laid out for display keep those places once the graph changes.
+  const fixed = (): Workflow => placed(workflow, positions);
+  const idsOf = (items: readonly { id: string; selected?: boolean }[]): string[] =>
+    items.filter(({ selected }) => selected).map(({ id }) => id);
+
+  function middle(): Point {
+    const {
+      width,
+      height,
+      transform: [x, y, zoom],
+    } = view.getState();
+    return {
+      x: (width / (cards.length > 0 ? 2 : 5) - x) / zoom - CARD.width / 2,
+      y: (height / 2 - y) / zoom - CARD.header,
+    };
+  }
+
+  function insert(fragment: Fragment, at: Point, edgeTo?: (id: string) => WorkflowEdge | undefined): void {
+    const {
+      workflow: next,
+      ids: [first = '', ...more],
+    } = pasted(fixed(), fragment, at, catalog);
+    const edge = edgeTo?.(first);
+    edit(edge ? connected(next, edge) : next);
+    if (more.length < 2) focus(first);
+  }
+
+  function add(type: NodeType): void {
+    const before = cards.find(({ node }) => node.id === focusedId);
+    const at = positions.get(focusedId ?? '');
+    const put = (point: Point, edgeTo?: (id: string) => WorkflowEdge | undefined): void =>
+      insert(fragmentOf(type), freeSpot(point, cards, positions), edgeTo);
+    if (!before || !at || type.role === 'trigger' || type.role === 'test') return put(middle());
+    const from = before.node.id;
+    const connector = type.onlyAttached ? type.attachesTo.find((name) => before.connectors.includes(name)) : undefined;
+    if (type.onlyAttached)
+      return put({ x: at.x, y: at.y + before.height + CARD.header }, (id) =>
+        connector === undefined ? undefined : { from: id, to: from, connector },
+      );
+    const branches = before.ports.filter((port) => port !== ERROR_PORT);
+    const port =
+      branches.find((name) => !edges.some((edge) => edge.from === from && portOf(edge) === name)) ?? branches[0];
+    put(rightOf(at), (to) => (port === undefined ? (before.hasOutput ? { from, to } : undefined) : { from, port, to }));
+  }
+
+  function removeSelection(): void {
+    const [nodeIds, edgeKeys] = [idsOf(flow.getNodes()), idsOf(flow.getEdges())];
+    if (nodeIds.length + edgeKeys.length > 0) edit(removed(fixed(), nodeIds, edgeKeys));
+  }
+  const selection = (): Fragment => copied(fixed(), idsOf(flow.getNodes()));
+  function paste(fragment: Fragment | undefined): void {
+    const below = Math.max(
+      middle().y,
+      ...cards.map(({ node, height }) => (positions.get(node.id)?.y ?? 0) + height + CARD.header),
+    );
+    if (fragment?.nodes.length)
+      insert(
+        fragment,
+        fragment.nodes.length === 1 ? freeSpot(middle(), cards, positions) : { x: middle().x, y: below },
+      );
+  }
+  function copy(event: ClipboardEvent): boolean {
+    const fragment = selection();
+    if (!isOnCanvas(event) || fragment.nodes.length === 0 || getSelection()?.toString()) return false;
+    event.clipboardData?.setData('text/plain', encode(fragment, 2));
+    event.preventDefault();
+    return true;
+  }
+
+  useWindowEvent('copy', (event) => void copy(event as ClipboardEvent));
+  useWindowEvent('cut', (event) => canEdit && copy(event as ClipboardEvent) && removeSelection());
+  useWindowEvent(
+    'paste',
+    (event) =>
+      canEdit && isOnCanvas(event) && paste(fragmentIn((event as ClipboardEvent).clipboardData?.getData('text/plain'))),
+  );
+  const keys: Record<string, () => void> = {
+    'mod+Z': undo,
+    'mod+shift+Z': redo,
+    'mod+Y': redo,
+    'mod+D': () => paste(selection()),
+    'mod+A': () => view.getState().addSelectedNodes(cards.map(({ node }) => node.id)),
+    Delete: removeSelection,
+    Backspace: removeSelection,
+  };
+  useHotkeys(canEdit ? Object.entries(keys).map(([key, act]) => [key, (event) => isOnCanvas(event) && act()]) : []);
+
+  const handlers: CanvasProps['editing'] = {
+    isValidConnection: (connection) => edgeOf(connection, cards) !== undefined,
+    onConnect(connection) {
+      const edge = edgeOf(connection, cards);
+      if (edge) edit(connected(fixed(), edge));
+    },
+    onPlace: (nodes) =>
+      edit(placed(fixed(), new Map(nodes.map(({ id, position }) => [id, position]))), `move ${nodes[0]?.id ?? ''}`),
+    onDragOver: (event) => event.dataTransfer.types.includes(DRAGGED_TYPE) && event.preventDefault(),
+    onDrop({ dataTransfer, clientX, clientY }) {
+      const type = catalog.get(dataTransfer.getData(DRAGGED_TYPE));
+      const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY });
+      if (type) insert(fragmentOf(type), { x: x - CARD.width / 2, y: y - CARD.header / 2 });
+    },
+  };
+
+  function tidy(): void {
+    edit(placed(workflow, autoLayout(cards, edges)));
+    requestAnimationFrame(() => void flow.fitView({ ...FIT, duration: 200 }));
+  }
+  return { handlers: canEdit ? handlers : undefined, add, tidy };
+}
+
+function isOnCanvas({ target }: Event): boolean {
+  return !(target as Element).closest('input, textarea, [contenteditable], [role=dialog]');
+}
+
+/** The clipboard may hold anything. */
+function fragmentIn(text = ''): Fragment | undefined {
+  try {
+    return drawable(decode(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from '@greenroom/workflow/values';
+import { EVERYTHING, useGet } from '../api/queries';
+import type { Card } from '../canvas/cards';
+import type { FormRules } from '../forms/form-rules';
+import { useEditor } from './editor-context';
+import { ownerOf } from './use-problems';
+
+/** How the fields of a node behave. Locations start at the node, as in `config.url`. */
+export function useNodeRules({ node, declared }: Card, samples: JsonObject): FormRules {
+  const { id, workflow, problems, canEdit } = useEditor();
+  const connections = useGet(
+    '/connections',
+    { query: EVERYTHING },
+    { enabled: canEdit && declared?.connectionType !== undefined },
+  );
+  const workflows = useGet('/workflows', { query: EVERYTHING }, { enabled: declared?.role === 'sub-workflow' });
+  const idsOf = (type: string): string[] =>
+    workflow.nodes.filter((other) => other.type === type).map((other) => other.id);
+
+  const suggestions = new Map([
+    [
+      'connection',
+      connections.data?.items.filter(({ type }) => type === declared?.connectionType).map(({ name }) => name),
+    ],
+    ['workflow', workflows.data?.items.flatMap((other) => (other.id === id ? [] : (other.name ?? [])))],
+    ['start', node.type === 'loop-end' ? idsOf('loop-start') : undefined],
+    ['approval', node.type === 'approval-link' ? idsOf('approval') : undefined],
+  ]);
+  return {
+    readOnly: !canEdit,
+    samples,
+    problems: problems
+      .filter((problem) => ownerOf(problem) === node.id && problem.location[0] === 'nodes')
+      .map((problem) => ({ ...problem, location: problem.location.slice(2) })),
+    isTemplate: ([part, key]) =>
+      part === 'config' && declared?.role !== 'test' && !declared?.verbatim.includes(String(key)),
+    suggestionsAt: ([part, key, deeper]) =>
+      part === 'config' && deeper === undefined ? suggestions.get(String(key)) : undefined,
+    languageAt(at) {
+      const place = at.join('.');
+      if (place === 'config.code') return 'javascript';
+      if (place === 'config.query' && node.type === 'sql') return 'sql';
+      return place === 'tool.parameters' || place === 'config.schema' ? 'json' : undefined;
+    },
+  };
+}

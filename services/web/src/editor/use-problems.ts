@@ -1,0 +1,32 @@
+import type { JsonObject } from '@greenroom/workflow/values';
+import { useDebouncedValue } from '@mantine/hooks';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { api } from '../api/client';
+import type { Problem, Workflow } from '../api/types';
+
+const NO_PROBLEMS: Problem[] = [];
+
+export async function problemsOf(document: JsonObject, signal?: AbortSignal): Promise<Problem[]> {
+  return (await api('POST /workflows/validate', { body: document as Workflow, signal })).problems;
+}
+
+/** The server's validation, a moment behind the typing. */
+export function useProblems(document: JsonObject): readonly Problem[] {
+  const [settled] = useDebouncedValue(document, 250);
+  const { data } = useQuery({
+    queryKey: ['problems', settled],
+    queryFn: ({ signal }) => problemsOf(settled, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return data ?? NO_PROBLEMS;
+}
+
+/** The node on this canvas that a problem belongs to, also if it is inside that node's inline workflow. */
+export function ownerOf({ nodeId }: Problem): string | undefined {
+  return nodeId?.split('/')[0];
+}
+
+export function isError({ severity }: Problem): boolean {
+  return severity === 'error';
+}

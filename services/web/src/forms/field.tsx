@@ -1,0 +1,172 @@
+import { isObject, own, type JsonObject } from '@greenroom/workflow/values';
+import { Code, Group, Input, Stack, Switch } from '@mantine/core';
+import { Braces, List, X } from 'lucide-react';
+import { use, useState, type ComponentType, type ReactNode } from 'react';
+import { sentence, words } from '../ui/format';
+import { IconButton } from '../ui/icon-button';
+import { BLANK_CHECK, CheckControl } from './check-control';
+import { ChoiceControl, TagsControl } from './choice-controls';
+import { FormRulesContext, problemsUnder, type ControlProps, type Location } from './form-rules';
+import { MapControl } from './map-control';
+import { AddButton, RemovableRow } from './rows';
+import { controlFor, shapeFor, unlessEmpty, withField, type Control, type Schema } from './schema';
+import { TextControl, ValueControl } from './text-controls';
+
+interface FieldsProps {
+  readonly schema: Schema;
+  readonly value: JsonObject;
+  readonly onChange: (value: JsonObject) => void;
+  readonly at?: Location;
+  /** The keys to show, in order. By default all, and any that the schema does not know, so that they can be removed. */
+  readonly keys?: readonly string[];
+}
+
+/** The form for an object, from its JSON Schema. */
+export function Fields({ schema, value, onChange, at = [], keys }: FieldsProps): ReactNode {
+  const { properties = {}, required = [] } = shapeFor(schema, value);
+  return (
+    <Stack gap="sm" className="fill">
+      {(keys ?? [...new Set([...Object.keys(properties), ...Object.keys(value)])]).map((key) => {
+        const field = own(properties, key) ?? {};
+        return (
+          <Field
+            key={key}
+            label={field.title ?? words(key)}
+            schema={field}
+            at={[...at, key]}
+            required={required.includes(key)}
+            value={own(value, key)}
+            onChange={(next) => onChange(withField(schema, value, key, next))}
+          />
+        );
+      })}
+    </Stack>
+  );
+}
+
+const CONTROLS: Record<Control, ComponentType<ControlProps>> = {
+  check: CheckControl,
+  choice: ChoiceControl,
+  list: ListControl,
+  map: MapControl,
+  object: ObjectControl,
+  switch: SwitchControl,
+  tags: TagsControl,
+  text: TextControl,
+  value: ValueControl,
+};
+
+export function Field({
+  required,
+  control,
+  ...props
+}: ControlProps & { required?: boolean; control?: ComponentType<ControlProps> }): ReactNode {
+  const { label, schema, at, value, onChange } = props;
+  const rules = use(FormRulesContext);
+  // Once it is typed into as one value, it stays so: the control must not change under the cursor.
+  const [isRaw, setRaw] = useState(false);
+  const natural = rules.languageAt?.(at) === 'json' ? 'value' : controlFor(schema, value);
+  const isSuggested = natural === 'value' && typeof (value ?? '') === 'string' && rules.suggestionsAt?.(at);
+  const kind = isSuggested ? 'text' : isRaw ? 'value' : natural;
+  const Editor = control ?? CONTROLS[kind];
+  const isNested = kind === 'object' || kind === 'list';
+  const problems = problemsUnder(rules, at).filter(({ location }) => !isNested || location.length === at.length);
+  const isOffered = (kind === 'check' || kind === 'object') && !required;
+  const hasTwoViews = !control && !['value', 'text'].includes(controlFor(schema, undefined)) && rules.isTemplate?.(at);
+
+  return (
+    <div role="group" aria-label={label} onFocus={() => kind === 'value' && setRaw(true)}>
+      <Group gap={2} wrap="nowrap" mih={22}>
+        <Input.Label labelElement="div" size="xs" required={required} className="fill">
+          {label}
+        </Input.Label>
+        {hasTwoViews && (
+          <IconButton
+            size="sm"
+            icon={kind === 'value' ? List : Braces}
+            label={kind === 'value' ? 'Use the form' : 'Write as JSON or a template'}
+            disabled={natural === 'value'}
+            onClick={() => setRaw(kind !== 'value')}
+          />
+        )}
+        {isOffered && value !== undefined && !rules.readOnly && (
+          <IconButton size="sm" icon={X} label={`Clear ${label}`} onClick={() => onChange(undefined)} />
+        )}
+        {kind === 'switch' && <Editor {...props} />}
+      </Group>
+      {typeof schema.description === 'string' && (
+        <Input.Description fz={12} lh={1.4} mb={5}>
+          <Prose text={sentence(schema.description)} />
+        </Input.Description>
+      )}
+      {isOffered && value === undefined ? (
+        <AddButton label={label} onClick={() => onChange(kind === 'check' ? BLANK_CHECK : {})} />
+      ) : (
+        kind !== 'switch' && <Editor {...props} />
+      )}
+      {problems.map(({ message }) => (
+        <Input.Error key={message} fz={12} lh={1.35} mt={4} className="prose">
+          {message}
+        </Input.Error>
+      ))}
+    </div>
+  );
+}
+
+/** A description, in which backticks mark code. */
+export function Prose({ text }: { text: string }): ReactNode {
+  return text.split('`').map((part, at) =>
+    at % 2 === 1 ? (
+      <Code key={at} fz={11} px={3} py={0}>
+        {part}
+      </Code>
+    ) : (
+      part
+    ),
+  );
+}
+
+function SwitchControl({ label, schema, value, onChange }: ControlProps): ReactNode {
+  return (
+    <Switch
+      aria-label={label}
+      checked={(value ?? schema.default) === true}
+      disabled={use(FormRulesContext).readOnly}
+      onChange={({ target }) => onChange(target.checked)}
+    />
+  );
+}
+
+function ObjectControl({ schema, at, value, onChange }: ControlProps): ReactNode {
+  return (
+    <div className="card fill" style={{ padding: 10, overflow: 'visible' }}>
+      <Fields schema={schema} at={at} value={isObject(value) ? value : {}} onChange={onChange} />
+    </div>
+  );
+}
+
+function ListControl({ label, schema: { items: item = {} }, at, value, onChange }: ControlProps): ReactNode {
+  const rules = use(FormRulesContext);
+  const items = Array.isArray(value) ? value : [];
+  const kind = controlFor(item, undefined);
+  const Item = CONTROLS[kind];
+  return (
+    <Stack gap="xs">
+      {items.map((part, row) => (
+        <div key={row}>
+          <RemovableRow label={`${label} ${row + 1}`} onRemove={() => onChange(unlessEmpty(items.toSpliced(row, 1)))}>
+            <Item
+              label={`${label} ${row + 1}`}
+              schema={item}
+              at={[...at, row]}
+              value={part}
+              onChange={(next) => onChange(items.with(row, next ?? {}))}
+            />
+          </RemovableRow>
+          {kind !== 'object' && <Input.Error fz={12}>{problemsUnder(rules, [...at, row])[0]?.message}</Input.Error>}
+        </div>
+      ))}
+      <AddButton label={label} onClick={() => onChange([...items, kind === 'check' ? BLANK_CHECK : {}])} />
+    </Stack>
+  );
+}

@@ -1,0 +1,91 @@
+import { isObject, own, type Json, type JsonObject } from '@greenroom/workflow/values';
+
+/** The part of JSON Schema that forms read. */
+export interface Schema {
+  readonly type?: string | readonly string[];
+  readonly title?: string;
+  readonly description?: string;
+  readonly format?: string;
+  readonly default?: Json;
+  readonly const?: Json;
+  readonly enum?: readonly Json[];
+  /** Not JSON Schema's: what to show for each value of `enum`. */
+  readonly labels?: readonly string[];
+  readonly writeOnly?: boolean;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+  readonly items?: Schema;
+  readonly oneOf?: readonly Schema[];
+  readonly anyOf?: readonly Schema[];
+}
+
+export type Control = 'check' | 'choice' | 'switch' | 'text' | 'object' | 'map' | 'list' | 'tags' | 'value';
+
+/** The control for a field. A value that its own control could not show, such as a template, gets the general one. */
+export function controlFor(schema: Schema, value: Json | undefined): Control {
+  const types = [schema.type ?? []].flat();
+  const only = types.length === 1 ? types[0] : undefined;
+  const fits = (holds: (given: Json) => boolean): boolean => value === undefined || holds(value);
+  const isListOf = (holds: (item: Json) => boolean): boolean =>
+    types.includes('array') && fits((given) => Array.isArray(given) && given.every(holds));
+
+  if (schema.format === 'check' && fits(isObject)) return 'check';
+  if (choicesOf(schema) && fits((given) => choicesOf(schema)?.includes(given) === true)) return 'choice';
+  if (only === 'boolean' && fits((given) => typeof given === 'boolean')) return 'switch';
+  if (only === 'string' && fits(isText)) return 'text';
+  if ((schema.properties ?? discriminatorOf(schema)) && fits(isObject)) return 'object';
+  if (only === 'object' && fits(isObject)) return 'map';
+  if (schema.items?.type === 'object' && isListOf(isObject)) return 'list';
+  if (schema.items?.type === 'string' && isListOf(isText)) return 'tags';
+  return 'value';
+}
+
+function isText(value: Json): boolean {
+  return typeof value === 'string';
+}
+
+export function choicesOf(schema: Schema): readonly Json[] | undefined {
+  return schema.enum ?? schema.anyOf?.[0]?.enum;
+}
+
+/** The key whose value picks one of several shapes. */
+export function discriminatorOf({ oneOf, anyOf = oneOf }: Schema): string | undefined {
+  return Object.keys(anyOf?.[0]?.properties ?? {}).find((key) =>
+    anyOf?.every(({ properties }) => own(properties, key)?.const !== undefined),
+  );
+}
+
+/** The shape that an object has now. Of several, it is the one that the object picks, with the pick as a choice. */
+export function shapeFor(schema: Schema, value: JsonObject): Schema {
+  const key = discriminatorOf(schema);
+  if (key === undefined) return schema;
+  const variants = schema.anyOf ?? schema.oneOf ?? [];
+  const picks = variants.map(({ properties }) => own(properties, key)?.const ?? null);
+  const variant = variants[picks.indexOf(own(value, key) ?? null)] ?? variants[0];
+  return {
+    ...variant,
+    properties: { ...variant?.properties, [key]: { enum: picks } },
+    required: [...(variant?.required ?? []), key],
+  };
+}
+
+/** The object with one key set, in its old place, or without the key if there is no value. */
+export function withKey(object: JsonObject, key: string, value: Json | undefined): JsonObject {
+  return value === undefined ? without(object, key) : { ...object, [key]: value };
+}
+
+export function without(object: JsonObject, ...keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+/** Sets a field. Picking another shape drops the keys that it does not have. */
+export function withField(schema: Schema, object: JsonObject, key: string, value: Json | undefined): JsonObject {
+  const next = withKey(object, key, value);
+  if (key !== discriminatorOf(schema)) return next;
+  const { properties } = shapeFor(schema, next);
+  return without(next, ...Object.keys(next).filter((name) => !own(properties, name)));
+}
+
+export function unlessEmpty<Value extends object>(value: Value): Value | undefined {
+  return Object.keys(value).length > 0 ? value : undefined;
+}

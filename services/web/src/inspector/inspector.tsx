@@ -1,0 +1,48 @@
+import { Select } from '@mantine/core';
+import { CircleDashed, SkipForward } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { nodeRunOf } from '../run/node-runs';
+import type { Run } from '../run/run';
+import { Empty, Loading } from '../ui/states';
+import { SpanTabs } from './span-tabs';
+
+/** What a node did in a run. In a loop it shows the last iteration, or the one that is picked. */
+export function Inspector({ run, nodeId }: { run: Run | undefined; nodeId: string }): ReactNode {
+  const [pickedId, setPickedId] = useState<string | null>(null);
+  const nodeRun = run && nodeRunOf(run, nodeId);
+  const spans = nodeRun?.spans ?? [];
+  const span = spans.find(({ id }) => id === pickedId) ?? spans.at(-1);
+
+  if (run && !run.spans) return <Loading />;
+  if (nodeRun?.status === 'skipped' && !span)
+    return <Empty icon={SkipForward} title="Skipped" hint={`${nodeRun.skipReason ?? 'It did not run'}.`} />;
+  if (!run || !span)
+    return (
+      <Empty
+        icon={CircleDashed}
+        title="This node has not run"
+        hint="Its inputs and outputs are shown here once it has."
+      />
+    );
+  return (
+    <>
+      {spans.length > 1 && (
+        <Select
+          mx="md"
+          mt="xs"
+          aria-label="Iteration"
+          searchable
+          allowDeselect={false}
+          limit={200}
+          data={spans.map(({ id, name, status, metadata }) => ({
+            value: id,
+            label: `${metadata.task ?? name} · ${status}`,
+          }))}
+          value={span.id}
+          onChange={setPickedId}
+        />
+      )}
+      <SpanTabs run={run} span={span} />
+    </>
+  );
+}

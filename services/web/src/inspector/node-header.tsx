@@ -1,0 +1,39 @@
+import { CornerDownRight, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { WorkflowNode } from '../api/types';
+import { childOf } from '../canvas/document';
+import { NodeIcon } from '../canvas/looks';
+import { words } from '../ui/format';
+import { IconButton } from '../ui/icon-button';
+import { StatusBadge } from '../ui/status';
+
+interface Props {
+  readonly node: WorkflowNode;
+  readonly status?: string;
+  readonly onOpen: () => void;
+  readonly onClose: () => void;
+  readonly children?: ReactNode;
+}
+
+export function NodeHeader({ node, status, onOpen, onClose, children }: Props): ReactNode {
+  return (
+    <div className="bar" style={{ minHeight: 56, gap: 2 }}>
+      <NodeIcon type={node.type} />
+      <div className="fill" style={{ marginLeft: 8, lineHeight: 1.35 }}>
+        <h2 className="clip" style={{ margin: 0, fontSize: 14 }}>
+          {node.label ?? node.id}
+        </h2>
+        <div className="clip dimmed">
+          {node.label !== undefined && `${node.id} · `}
+          {words(node.type)}
+        </div>
+      </div>
+      {status && <StatusBadge status={status} />}
+      {childOf(node) !== undefined && (
+        <IconButton icon={CornerDownRight} label="Open the sub-workflow" onClick={onOpen} />
+      )}
+      {children}
+      <IconButton icon={X} label="Close the node" onClick={onClose} />
+    </div>
+  );
+}

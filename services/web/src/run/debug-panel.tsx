@@ -1,0 +1,103 @@
+import './run.css';
+import { own } from '@greenroom/workflow/values';
+import { UnstyledButton } from '@mantine/core';
+import { ChevronDown, ChevronRight } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { duration, words } from '../ui/format';
+import { Section } from '../ui/page';
+import { ErrorNote } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { VirtualList } from '../ui/virtual-list';
+import { ValueView } from '../values/value-view';
+import { indexOf, nodeRunOf, type NodeRun } from './node-runs';
+import { durationOf, type Run } from './run';
+
+/** A row for each node of a run: those that ran in the order in which they did, and then the others. */
+export function DebugPanel({ run }: { run: Run }): ReactNode {
+  const [opened, setOpened] = useState<readonly string[]>([]);
+  const { spans, execution } = run;
+  const ids = useMemo(
+    () => [...new Set([...indexOf(spans).byNode.keys(), ...Object.keys(execution.nodes)])].flatMap((id) => id ?? []),
+    [spans, execution.nodes],
+  );
+  return (
+    <VirtualList items={ids} rowHeight={33} role="region" aria-label="Debug">
+      {(id) => {
+        const nodeRun = nodeRunOf(run, id);
+        const span = nodeRun?.spans.at(-1);
+        const isOpen = opened.includes(id);
+        const Chevron = isOpen ? ChevronDown : ChevronRight;
+        return (
+          nodeRun && (
+            <div className="debug-row">
+              <UnstyledButton
+                className="item"
+                aria-expanded={isOpen}
+                onClick={() => setOpened(isOpen ? opened.filter((other) => other !== id) : [...opened, id])}
+              >
+                <Chevron size={14} className="dimmed" />
+                <span className="mono clip" style={{ width: 180 }}>
+                  {id}
+                </span>
+                <span className="dimmed clip fill">
+                  {span?.metadata.type ? words(span.metadata.type) : nodeRun.skipReason}
+                </span>
+                {span && (
+                  <span className="dimmed numeric">
+                    {nodeRun.spans.length > 1 ? `${nodeRun.spans.length} times` : duration(durationOf(span))}
+                  </span>
+                )}
+                <span style={{ width: 100, display: 'flex', justifyContent: 'flex-end' }}>
+                  <StatusBadge status={nodeRun.status} />
+                </span>
+              </UnstyledButton>
+              {isOpen && <Details run={run} id={id} nodeRun={nodeRun} />}
+            </div>
+          )
+        );
+      }}
+    </VirtualList>
+  );
+}
+
+function Details({
+  run,
+  id,
+  nodeRun: { spans, error, skipReason },
+}: {
+  run: Run;
+  id: string;
+  nodeRun: NodeRun;
+}): ReactNode {
+  const span = spans.at(-1);
+  const stream = run.streams.get(id);
+  if (!span) return <div className="debug-details dimmed">{skipReason ?? 'It has not run.'}</div>;
+  const { rendered } = span.metadata;
+  return (
+    <div className="debug-details">
+      {error && (
+        <Section title="Error">
+          <ErrorNote error={error} />
+        </Section>
+      )}
+      {stream !== undefined && (
+        <Section title="Token stream">
+          <div className="value value-body prose">{stream}</div>
+        </Section>
+      )}
+      {rendered && (
+        <Section title="Rendered templates">
+          <ValueView value={rendered} />
+        </Section>
+      )}
+      <Section title="Input">
+        <ValueView value={span.inputs} />
+      </Section>
+      {span.status === 'completed' && (
+        <Section title="Output">
+          <ValueView value={span.outputs ?? own(run.execution.context, id)} prefersTable />
+        </Section>
+      )}
+    </div>
+  );
+}

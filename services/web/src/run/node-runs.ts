@@ -1,0 +1,139 @@
+import { own } from '@greenroom/workflow/values';
+import type { NodeReport, Span, Workflow } from '../api/types';
+import { ERROR_PORT, groupBy, portOf } from '../canvas/document';
+import type { Mark, Marks } from '../canvas/marks';
+import { count, counted, duration } from '../ui/format';
+import { durationOf, isNodeSpan, SKIP_REASONS, type Run } from './run';
+
+/** What one node did in a run. */
+export interface NodeRun {
+  readonly status: NodeReport['status'];
+  readonly skipReason?: string;
+  readonly error?: string;
+  /** One for each iteration, or for each time that it was called. */
+  readonly spans: readonly Span[];
+}
+
+interface Index {
+  readonly byNode: ReadonlyMap<string | null, Span[]>;
+  readonly byParent: ReadonlyMap<string | null, Span[]>;
+}
+
+const NO_SPANS: readonly Span[] = [];
+const indexes = new WeakMap<readonly Span[], Index>();
+
+export function indexOf(spans: readonly Span[] = NO_SPANS): Index {
+  const index = indexes.get(spans) ?? {
+    byNode: groupBy(spans.filter(isNodeSpan), (span) => span.node_id),
+    byParent: groupBy(spans, (span) => span.parent_span_id),
+  };
+  indexes.set(spans, index);
+  return index;
+}
+
+/** The execution reports on its own nodes. For one in a sub-workflow, `child/node`, there are its spans and its log. */
+export function nodeRunOf({ execution, spans: all, lines }: Run, nodeId: string): NodeRun | undefined {
+  const spans = indexOf(all).byNode.get(nodeId) ?? [];
+  const report = own(execution.nodes, nodeId);
+  if (report)
+    return {
+      status: report.status,
+      skipReason: report.skipReason && SKIP_REASONS[report.skipReason],
+      error: report.error,
+      spans,
+    };
+  const last = spans.at(-1);
+  if (last)
+    return {
+      status: last.status === 'running' && last.metadata.waitingFor ? 'waiting' : last.status,
+      error: last.error ?? undefined,
+      spans,
+    };
+  const skip = lines.findLast((line) => line.nodeId === nodeId && line.event === 'node.skipped');
+  const reason = Object.entries(SKIP_REASONS).find(([name]) => skip?.message.includes(name));
+  return skip && { status: 'skipped', skipReason: reason?.[1] ?? skip.message, spans };
+}
+
+export interface LoopProgress {
+  /** Unknown for a `while` loop. */
+  readonly total?: number;
+  readonly completed: number;
+  readonly failed: number;
+  readonly running: number;
+  readonly workers: number;
+}
+
+/** How far the loop of a `loop-start` span is. An iteration is judged by the last thing that it did. */
+export function loopProgressOf({ id, metadata }: Span, spans: readonly Span[] | undefined): LoopProgress {
+  const children = indexOf(spans).byParent.get(id) ?? [];
+  const from = (metadata.task ?? '').length;
+  const iterations = groupBy(
+    children,
+    (child) => child.metadata.index ?? Number(/^\[(\d+)\]/.exec(child.metadata.task?.slice(from) ?? '')?.[1]),
+  );
+  iterations.delete(NaN);
+  const statuses = [...iterations.values()].map((steps) =>
+    steps.some(({ status }) => status === 'running') ? 'running' : steps.at(-1)?.status,
+  );
+  const having = (wanted: string): number => statuses.filter((status) => status === wanted).length;
+  const items = own(metadata.rendered, 'items');
+  return {
+    total: metadata.items ?? (Array.isArray(items) ? items.length : undefined),
+    completed: having('completed'),
+    failed: having('failed'),
+    running: having('running'),
+    workers: new Set(children.flatMap((child) => (child.status === 'running' ? (child.metadata.worker ?? []) : [])))
+      .size,
+  };
+}
+
+export function loopWords({ total, completed, failed }: LoopProgress): string {
+  const done =
+    total === undefined
+      ? counted(completed + failed, 'item')
+      : `${count(completed + failed)} of ${counted(total, 'item')}`;
+  return failed > 0 ? `${done}, ${count(failed)} failed` : done;
+}
+
+/** The run, as it is painted on the workflow at a path of sub-workflows. */
+export function marksOf(run: Run, { nodes, edges = [] }: Workflow, path: readonly string[] = []): Marks {
+  const handlingFailure = new Set(edges.filter((edge) => portOf(edge) === ERROR_PORT).map(({ from }) => from));
+  const marks = new Map<string, Mark>();
+  for (const { id, type, continueOnError } of nodes) {
+    const fullId = [...path, id].join('/');
+    const nodeRun = nodeRunOf(run, fullId);
+    if (!nodeRun) continue;
+    const { status, spans, skipReason, error } = nodeRun;
+    const ports = new Set([own(run.execution.nodes, fullId)?.port, ...spans.map(({ metadata }) => metadata.port)]);
+    const delivered = [nodeRun, ...spans].some(
+      (it) =>
+        it.status === 'completed' || (it.status === 'failed' && continueOnError === true && !handlingFailure.has(id)),
+    );
+    const last = spans.at(-1);
+    const described =
+      last && type === 'loop-start'
+        ? describeLoop(loopProgressOf(last, run.spans))
+        : { note: noteOn(spans), detail: error ?? skipReason };
+    marks.set(id, { status, ports: [...ports].flatMap((port) => port ?? []), delivered, ...described });
+  }
+  return marks;
+}
+
+function describeLoop(progress: LoopProgress): Mark {
+  const { total, completed, failed, running, workers } = progress;
+  const parts = [
+    `${completed} completed`,
+    `${failed} failed`,
+    `${running} running`,
+    total !== undefined && `${total - completed - failed - running} pending`,
+    workers > 0 && counted(workers, 'active worker'),
+  ];
+  return { note: loopWords(progress), detail: parts.filter(Boolean).join(', ') };
+}
+
+function noteOn([first, ...more]: readonly Span[]): string | undefined {
+  if (more.length > 0) return `${count(more.length + 1)} times`;
+  if (first?.metadata.mocked) return 'mocked';
+  const ms = first && durationOf(first);
+  return ms ? duration(ms) : undefined;
+}

@@ -1,0 +1,25 @@
+import { counted, sentence, words } from '../ui/format';
+import { loopProgressOf, loopWords } from './node-runs';
+import type { Run } from './run';
+
+/** What a run is doing, or how it ended, in one line. */
+export function summaryOf({ execution, spans }: Run): string {
+  const { status, pendingReason, progress, nodes, waits, error } = execution;
+  if (status === 'pending') {
+    if (pendingReason === null) return 'Starting worker…';
+    return /^starting worker/i.test(pendingReason) ? sentence(pendingReason) : `Pending: ${pendingReason}`;
+  }
+  if (status === 'completed') return 'Workflow completed';
+  if (status !== 'running' && status !== 'paused') return error ? `${words(status)}: ${error}` : words(status);
+
+  const failed = Object.values(nodes).filter((node) => node.status === 'failed').length;
+  const loop = spans?.find((span) => span.status === 'running' && span.metadata.type === 'loop-start');
+  return [
+    `${words(status)}: ${progress.done} of ${counted(progress.total, 'node')} done`,
+    failed > 0 && `${failed} failed`,
+    loop && `${loop.name}: ${loopWords(loopProgressOf(loop, spans))}`,
+    waits.length > 0 && 'waiting for an answer',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

@@ -1,0 +1,57 @@
+import { decodeAs } from '@greenroom/workflow/values';
+import { useEffect, useEffectEvent, useState } from 'react';
+import { API_PREFIX } from '../api/client';
+import type { LogLine } from '../api/types';
+import { NOTHING_HEARD, withEvents, type Heard, type Token } from './heard';
+
+const LINE_EVENTS = Object.keys({
+  'run.started': true,
+  'run.recovered': true,
+  'run.resumed': true,
+  'run.ended': true,
+  'node.started': true,
+  'node.waiting': true,
+  'node.retrying': true,
+  'node.completed': true,
+  'node.failed': true,
+  'node.cancelled': true,
+  'node.skipped': true,
+  log: true,
+} satisfies Record<LogLine['event'], true>);
+
+/** Events are gathered for this long, so that a busy run is drawn a few times a second and not for each. */
+const GATHER_MS = 120;
+
+/** A run's log and tokens as they come. The browser reconnects by itself; `isLive` reopens a stream that had ended. */
+export function useEvents(id: string | undefined, isLive: boolean, onLines: () => void): Heard {
+  const [state, setState] = useState<{ id?: string; heard: Heard }>({ heard: NOTHING_HEARD });
+  const notify = useEffectEvent(onLines);
+
+  useEffect(() => {
+    if (id === undefined) return;
+    const source = new EventSource(`${API_PREFIX}/executions/${encodeURIComponent(id)}/events`);
+    const gathered = { lines: [] as LogLine[], tokens: [] as Token[] };
+    let timer: number | undefined;
+
+    function flush(): void {
+      timer = undefined;
+      const [lines, tokens] = [gathered.lines.splice(0), gathered.tokens.splice(0)];
+      setState((old) => ({ id, heard: withEvents(old.id === id ? old.heard : NOTHING_HEARD, lines, tokens) }));
+      if (lines.length > 0) notify();
+    }
+    function listen(event: string, into: unknown[]): void {
+      source.addEventListener(event, ({ data }: MessageEvent<string>) => {
+        into.push(decodeAs(data));
+        timer ??= window.setTimeout(flush, GATHER_MS);
+      });
+    }
+    for (const event of LINE_EVENTS) listen(event, gathered.lines);
+    listen('token', gathered.tokens);
+    return () => {
+      source.close();
+      clearTimeout(timer);
+    };
+  }, [id, isLive]);
+
+  return state.id === id ? state.heard : NOTHING_HEARD;
+}

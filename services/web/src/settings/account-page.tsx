@@ -1,0 +1,62 @@
+import { PasswordInput, SegmentedControl, Stack, useMantineColorScheme } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useMe } from '../access/me';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
+import { Form, Submit, textsOf } from '../ui/form';
+import { dateTime, words } from '../ui/format';
+import { Card, Facts } from '../ui/page';
+
+const THEMES = [
+  { value: 'auto', label: 'As the system' },
+  { value: 'light', label: 'Light' },
+  { value: 'dark', label: 'Dark' },
+] as const;
+
+export function AccountPage(): ReactNode {
+  const { user, role, expiresAt } = useMe();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const change = useAction(
+    async (form: HTMLFormElement) => {
+      const { currentPassword = '', newPassword = '' } = textsOf(form);
+      await api('PUT /me/password', { body: { currentPassword, newPassword } });
+      form.reset();
+    },
+    { showsError: true, done: 'Your password is changed' },
+  );
+  return (
+    <>
+      <Card
+        title="You"
+        actions={
+          <SegmentedControl aria-label="Theme" data={[...THEMES]} value={colorScheme} onChange={setColorScheme} />
+        }
+      >
+        <Stack p="sm">
+          <Facts
+            facts={{ Name: user?.name, Email: user?.email, Role: words(role), 'Signed in until': dateTime(expiresAt) }}
+          />
+        </Stack>
+      </Card>
+      <Card
+        title="Password"
+        hint="Changing it ends your other sessions. If you have never had one, an admin sets it under Users."
+      >
+        <Stack p="sm" maw={380}>
+          <Form onSubmit={change.mutate}>
+            <PasswordInput name="currentPassword" label="Current password" autoComplete="current-password" required />
+            <PasswordInput
+              name="newPassword"
+              label="New password"
+              description="At least 12 characters"
+              autoComplete="new-password"
+              minLength={12}
+              required
+            />
+            <Submit label="Change the password" action={change} />
+          </Form>
+        </Stack>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,129 @@
+import type { JsonObject } from '@greenroom/workflow/values';
+import { Modal, SegmentedControl, Select, SimpleGrid, Text, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { api, type Body } from '../api/client';
+import { useAction, useGet } from '../api/queries';
+import { Fields } from '../forms/field';
+import { FormRulesContext } from '../forms/form-rules';
+import type { Schema } from '../forms/schema';
+import { Form, Submit } from '../ui/form';
+import { words } from '../ui/format';
+import { Section } from '../ui/page';
+import { Loaded } from '../ui/states';
+
+type Connection = Body<'POST /connections'>;
+
+const STAGES = [
+  { value: 'same', label: 'Use the same' },
+  { value: 'own', label: 'Use their own' },
+  { value: 'none', label: 'May not use it' },
+];
+
+/** `id` is `new` for a connection that does not exist yet, which starts as that `type`. */
+export function ConnectionDialog({
+  id,
+  type,
+  onClose,
+}: {
+  id: string;
+  type: Connection['type'];
+  onClose: () => void;
+}): ReactNode {
+  const isNew = id === 'new';
+  const types = useGet('/connection-types', {}, { staleTime: 'static' });
+  const saved = useGet('/connections/{id}', { id }, { enabled: !isNew, gcTime: 0 });
+  return (
+    <Modal
+      opened
+      size="lg"
+      title={isNew ? 'New connection' : 'Connection'}
+      closeOnClickOutside={false}
+      onClose={onClose}
+    >
+      <Loaded query={types}>
+        {({ items }) => {
+          const schemas = new Map(items.map((it) => [it.type, it.config as Schema]));
+          if (isNew)
+            return <ConnectionForm schemas={schemas} initial={{ name: '', type, config: {} }} onClose={onClose} />;
+          return (
+            <Loaded query={saved}>
+              {(initial) => <ConnectionForm id={id} schemas={schemas} initial={initial} onClose={onClose} />}
+            </Loaded>
+          );
+        }}
+      </Loaded>
+    </Modal>
+  );
+}
+
+function ConnectionForm({
+  id,
+  schemas,
+  initial,
+  onClose,
+}: {
+  id?: string;
+  schemas: ReadonlyMap<string, Schema>;
+  initial: Connection;
+  onClose: () => void;
+}): ReactNode {
+  const [body, setBody] = useState(initial);
+  const set = (change: Partial<Connection>): void => setBody({ ...body, ...change });
+  const save = useAction(
+    () => (id ? api('PUT /connections/{id}', { id, body }) : api('POST /connections', { body })).then(onClose),
+    { showsError: true, done: 'Saved' },
+  );
+  const form = (value: JsonObject, onChange: (value: JsonObject) => void): ReactNode => (
+    <Fields key={body.type} schema={schemas.get(body.type) ?? {}} value={value} onChange={onChange} />
+  );
+
+  return (
+    <FormRulesContext value={{ secretHint: id && 'Kept as it is, unless you type another' }}>
+      <Form onSubmit={() => save.mutate()}>
+        <SimpleGrid cols={2}>
+          <TextInput
+            label="Name"
+            required
+            data-autofocus
+            value={body.name}
+            onChange={({ target }) => set({ name: target.value })}
+          />
+          <Select
+            label="Type"
+            allowDeselect={false}
+            disabled={id !== undefined}
+            data={[...schemas.keys()].map((value) => ({ value, label: words(value) }))}
+            value={body.type}
+            onChange={(type) =>
+              set({ type: type as Connection['type'], config: {}, development: body.development && {} })
+            }
+          />
+        </SimpleGrid>
+        <TextInput
+          label="Description"
+          value={body.description ?? ''}
+          onChange={({ target }) => set({ description: target.value || undefined })}
+        />
+        {form(body.config, (config) => set({ config }))}
+        <Section title="Development and test runs">
+          <SegmentedControl
+            data={STAGES}
+            value={body.productionOnly ? 'none' : body.development ? 'own' : 'same'}
+            onChange={(stage) =>
+              set({
+                productionOnly: stage === 'none',
+                development: stage === 'own' ? (initial.development ?? {}) : undefined,
+              })
+            }
+          />
+          {body.development && form(body.development, (development) => set({ development }))}
+        </Section>
+        <Submit label="Save" action={save} onCancel={onClose}>
+          <Text size="sm" c="dimmed">
+            Secrets are encrypted, and never shown again.
+          </Text>
+        </Submit>
+      </Form>
+    </FormRulesContext>
+  );
+}

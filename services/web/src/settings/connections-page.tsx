@@ -1,0 +1,153 @@
+import { Badge, Button, Loader, Menu } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useHasRole } from '../access/me';
+import { api } from '../api/client';
+import { EVERYTHING, queryClient, useAction, useGet } from '../api/queries';
+import { confirm } from '../ui/confirm';
+import { DataTable, When } from '../ui/data-table';
+import { sentence, words } from '../ui/format';
+import { MoreMenu } from '../ui/icon-button';
+import { Card } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { useUrlState } from '../ui/url-state';
+import { ConnectionDialog } from './connection-dialog';
+
+interface Listed {
+  readonly id: string;
+  readonly updatedAt: string;
+}
+
+export function ConnectionsPage(): ReactNode {
+  return (
+    <Connections
+      title="Connections"
+      hint="Hosts and credentials under a name. A workflow names one, and never sees its secret."
+    />
+  );
+}
+
+export function McpServersPage(): ReactNode {
+  return (
+    <Connections
+      only="mcp"
+      title="MCP servers"
+      hint="Connections whose tools agents can call. Each is tried when this page opens."
+    />
+  );
+}
+
+function Connections({ title, hint, only }: { title: string; hint: string; only?: 'mcp' }): ReactNode {
+  const isAdmin = useHasRole('admin');
+  const [{ edit }, setUrl] = useUrlState<'edit'>();
+  const query = useGet('/connections', { query: EVERYTHING });
+  const remove = useAction((id: string) => api('DELETE /connections/{id}', { id }), { done: 'Deleted' });
+  return (
+    <Card
+      title={title}
+      hint={hint}
+      actions={
+        isAdmin && (
+          <Button leftSection={<Plus size={14} />} onClick={() => setUrl({ edit: 'new' })}>
+            New connection
+          </Button>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {({ items }) => (
+          <DataTable
+            rows={items.filter(({ type }) => type === (only ?? type))}
+            keyOf={({ id }) => id}
+            empty={<Empty icon={Plug} title="There are none yet" hint={!isAdmin && 'An admin can add one.'} />}
+            columns={[
+              {
+                title: 'Name',
+                cell: ({ name, description }) => (
+                  <>
+                    <b>{name}</b>
+                    <div className="dimmed prose">{description}</div>
+                  </>
+                ),
+              },
+              {
+                title: 'Type',
+                cell: ({ type, productionOnly }) => (
+                  <>
+                    <Badge color="gray">{words(type)}</Badge>{' '}
+                    {productionOnly && <Badge color="orange">Production only</Badge>}
+                  </>
+                ),
+              },
+              {
+                title: 'Status',
+                width: '35%',
+                cell: (connection) => <Status connection={connection} isTriedAtOnce={isAdmin && only !== undefined} />,
+              },
+              { title: 'Changed', cell: ({ updatedAt }) => <When time={updatedAt} /> },
+            ]}
+            actions={
+              isAdmin
+                ? (connection) => (
+                    <>
+                      <Button
+                        variant="default"
+                        size="compact-sm"
+                        onClick={() => void queryClient.prefetchQuery(trial(connection))}
+                      >
+                        Test
+                      </Button>
+                      <MoreMenu label={`More for ${connection.name}`}>
+                        <Menu.Item leftSection={<Pencil size={14} />} onClick={() => setUrl({ edit: connection.id })}>
+                          Edit
+                        </Menu.Item>
+                        <Menu.Item
+                          color="red"
+                          leftSection={<Trash2 size={14} />}
+                          onClick={() =>
+                            confirm(`Delete ${connection.name}?`, 'Nodes that name it will fail.', 'Delete', () =>
+                              remove.mutate(connection.id),
+                            )
+                          }
+                        >
+                          Delete
+                        </Menu.Item>
+                      </MoreMenu>
+                    </>
+                  )
+                : undefined
+            }
+          />
+        )}
+      </Loaded>
+      {edit && <ConnectionDialog id={edit} type={only ?? 'http'} onClose={() => setUrl({ edit: null })} />}
+    </Card>
+  );
+}
+
+/** An edit makes the last result void. */
+function trial({ id, updatedAt }: Listed): {
+  queryKey: string[];
+  queryFn: () => Promise<{ ok: boolean; message: string }>;
+} {
+  return { queryKey: ['trial', id, updatedAt], queryFn: () => api('POST /connections/{id}/test', { id, body: {} }) };
+}
+
+function Status({ connection, isTriedAtOnce }: { connection: Listed; isTriedAtOnce: boolean }): ReactNode {
+  const { data, error, isFetching } = useQuery({
+    ...trial(connection),
+    enabled: isTriedAtOnce,
+    refetchOnWindowFocus: false,
+  });
+  if (isFetching) return <Loader size={14} color="gray" aria-label="Trying" />;
+  const result = error ? { ok: false, message: error.message } : data;
+  if (!result) return <span className="dimmed">Not tried</span>;
+  return (
+    <>
+      <StatusBadge status={result.ok ? 'connected' : 'failed'} />{' '}
+      <span className="dimmed prose">{sentence(result.message)}</span>
+    </>
+  );
+}

@@ -1,0 +1,150 @@
+import { Avatar, Button, Group, Menu, Modal, PasswordInput, Select, Stack, Text, TextInput } from '@mantine/core';
+import { Plus, Users } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { ROLES } from '../access/me';
+import { api, type Body } from '../api/client';
+import { EVERYTHING, useAction, useGet } from '../api/queries';
+import type { User } from '../api/types';
+import { confirm } from '../ui/confirm';
+import { Copyable } from '../ui/copyable';
+import { DataTable, When } from '../ui/data-table';
+import { Form, Submit, textsOf } from '../ui/form';
+import { dateTime, words } from '../ui/format';
+import { MoreMenu } from '../ui/icon-button';
+import { Card } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { useUrlState } from '../ui/url-state';
+
+export function UsersPage(): ReactNode {
+  const [{ edit }, setUrl] = useUrlState<'edit'>();
+  const query = useGet('/users', { query: EVERYTHING });
+  const edited = query.data?.items.find(({ id }) => id === edit);
+  return (
+    <Card
+      title="Users"
+      hint="Viewers read and run, editors also change and deploy, and admins also manage access."
+      actions={
+        <Button leftSection={<Plus size={14} />} onClick={() => setUrl({ edit: 'new' })}>
+          New user
+        </Button>
+      }
+    >
+      <Loaded query={query}>
+        {({ items }) => (
+          <DataTable
+            rows={items}
+            keyOf={({ id }) => id}
+            empty={<Empty icon={Users} title="There are no users" />}
+            columns={[
+              {
+                title: 'Name',
+                cell: ({ name }) => (
+                  <Group gap={8} wrap="nowrap">
+                    <Avatar name={name} color="initials" size={24} />
+                    <b className="prose">{name}</b>
+                  </Group>
+                ),
+              },
+              { title: 'Email', cell: ({ email }) => email },
+              { title: 'Role', cell: ({ role }) => words(role) },
+              { title: 'Status', cell: ({ disabled }) => <StatusBadge status={disabled ? 'disabled' : 'active'} /> },
+              { title: 'Added', cell: ({ createdAt }) => <When time={createdAt} /> },
+            ]}
+            actions={(user) => <Actions user={user} onEdit={() => setUrl({ edit: user.id })} />}
+          />
+        )}
+      </Loaded>
+      {(edited ?? edit === 'new') && <UserDialog user={edited} onClose={() => setUrl({ edit: null })} />}
+    </Card>
+  );
+}
+
+function Actions({ user: { id, name, disabled }, onEdit }: { user: User; onEdit: () => void }): ReactNode {
+  const change = useAction((request: () => Promise<unknown>) => request(), { done: 'Done' });
+  const link = useAction(() => api('POST /users/{id}/sign-in-links', { id }));
+  const toggle = (): void => change.mutate(() => api('PATCH /users/{id}', { id, body: { disabled: !disabled } }));
+  return (
+    <>
+      <Button variant="default" size="compact-sm" onClick={onEdit}>
+        Edit
+      </Button>
+      <MoreMenu label={`More for ${name}`}>
+        <Menu.Item disabled={disabled} onClick={() => link.mutate()}>
+          Make a sign-in link
+        </Menu.Item>
+        <Menu.Item onClick={() => change.mutate(() => api('POST /users/{id}/sign-out', { id }))}>
+          Sign out everywhere
+        </Menu.Item>
+        <Menu.Item
+          onClick={
+            disabled
+              ? toggle
+              : () =>
+                  confirm(`Disable ${name}?`, 'Their sessions end, and their API keys end for good.', 'Disable', toggle)
+          }
+        >
+          {disabled ? 'Enable' : 'Disable'}
+        </Menu.Item>
+        <Menu.Item
+          color="red"
+          onClick={() =>
+            confirm(`Delete ${name}?`, 'Their sessions and API keys go with them.', 'Delete', () =>
+              change.mutate(() => api('DELETE /users/{id}', { id })),
+            )
+          }
+        >
+          Delete
+        </Menu.Item>
+      </MoreMenu>
+      {link.data && (
+        <Modal opened size="lg" title={`A sign-in link for ${name}`} onClose={link.reset}>
+          <Stack gap="sm">
+            <Text size="sm">
+              Whoever opens it first is signed in as them. It works until {dateTime(link.data.expiresAt)}.
+            </Text>
+            <Copyable text={location.origin + link.data.path} label="the link" />
+          </Stack>
+        </Modal>
+      )}
+    </>
+  );
+}
+
+function UserDialog({ user, onClose }: { user?: User; onClose: () => void }): ReactNode {
+  const [role, setRole] = useState(user?.role ?? 'viewer');
+  const save = useAction(
+    async ({ name = '', email = '', password = '' }: Record<string, string | undefined>) => {
+      const fields = { name, email, role } satisfies Partial<Body<'POST /users'>>;
+      await (user
+        ? api('PATCH /users/{id}', { id: user.id, body: { ...fields, password: password || undefined } })
+        : api('POST /users', { body: { ...fields, password } }));
+      onClose();
+    },
+    { showsError: true },
+  );
+  return (
+    <Modal opened title={user ? 'User' : 'New user'} onClose={onClose}>
+      <Form onSubmit={(form) => save.mutate(textsOf(form))}>
+        <TextInput name="name" label="Name" required defaultValue={user?.name} data-autofocus />
+        <TextInput name="email" label="Email" type="email" required defaultValue={user?.email} />
+        <Select
+          label="Role"
+          allowDeselect={false}
+          data={ROLES.map((value) => ({ value, label: words(value) }))}
+          value={role}
+          onChange={(next) => next && setRole(next)}
+        />
+        <PasswordInput
+          name="password"
+          label={user ? 'New password' : 'Password'}
+          description={user ? 'Setting one ends their sessions' : 'At least 12 characters'}
+          autoComplete="new-password"
+          minLength={12}
+          required={!user}
+        />
+        <Submit label="Save" action={save} onCancel={onClose} />
+      </Form>
+    </Modal>
+  );
+}

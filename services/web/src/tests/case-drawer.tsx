@@ -1,0 +1,167 @@
+import { isObject, type JsonObject } from '@greenroom/workflow/values';
+import { Button, Drawer, Group, Stack, Switch, Tabs, Text } from '@mantine/core';
+import { Plus } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { useHasRole } from '../access/me';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
+import type { StoredTestCase, TestCase, Workflow } from '../api/types';
+import { useCatalog, useOutlines, type Catalog } from '../canvas/declarations';
+import { drawable } from '../canvas/document';
+import { useDraft } from '../draft/draft-store';
+import { exampleOf } from '../editor/samples';
+import { Fields } from '../forms/field';
+import { FormRulesContext, type FormRules } from '../forms/form-rules';
+import type { Schema } from '../forms/schema';
+import { Form, Submit } from '../ui/form';
+import { Loaded, Loading } from '../ui/states';
+import { bare, isSealed } from './cases';
+
+const TABS = {
+  Case: ['name', 'inputData', 'assertions', 'tags'],
+  Expected: [
+    'expectedStatus',
+    'expectedError',
+    'expectedOutput',
+    'expectedOutputSchema',
+    'ignoreFields',
+    'expectedNodePath',
+    'expectedSkipped',
+  ],
+  Mocks: ['mocks', 'answers'],
+  Metrics: ['targetMetrics', 'judge', 'expectedFinalState'],
+};
+const WRITTEN_AS_JSON = ['inputData', 'expectedOutput', 'expectedOutputSchema'];
+const NAMING_NODES = ['inputNodeId', 'expectedNodePath', 'expectedSkipped'];
+const NOTHING: Workflow = { name: '', nodes: [] };
+
+interface Props {
+  /** Absent for a new case. */
+  readonly stored?: StoredTestCase;
+  readonly onClose: () => void;
+}
+
+export function CaseDrawer(props: Props): ReactNode {
+  const query = useCatalog();
+  return (
+    <Drawer
+      opened
+      size={640}
+      title={props.stored ? 'Test case' : 'New test case'}
+      closeOnClickOutside={false}
+      closeOnEscape={false}
+      onClose={props.onClose}
+    >
+      <Loaded query={query}>{(catalog) => <WithExamples catalog={catalog} {...props} />}</Loaded>
+    </Drawer>
+  );
+}
+
+function WithExamples({ catalog, ...props }: Props & { catalog: Catalog }): ReactNode {
+  const { nodes } = drawable(useDraft().document) ?? NOTHING;
+  const { outlines, isReady } = useOutlines(nodes, catalog);
+  const examples = useMemo(
+    () => Object.fromEntries(nodes.map((node) => [node.id, exampleOf(node, { outlines, catalog })])),
+    [nodes, outlines, catalog],
+  );
+  return isReady ? <CaseForm catalog={catalog} nodes={nodes} examples={examples} {...props} /> : <Loading />;
+}
+
+function CaseForm({
+  stored,
+  onClose,
+  catalog,
+  nodes,
+  examples,
+}: Props & { catalog: Catalog; nodes: Workflow['nodes']; examples: JsonObject }): ReactNode {
+  const { id: workflowId, save } = useDraft();
+  const readOnly = !useHasRole('editor');
+  const [first, second] = nodes.filter(({ type }) => catalog.get(type)?.role === 'trigger');
+  const blank = { inputData: examples[first?.id ?? ''] ?? {}, ...(second && { inputNodeId: first?.id }), live: false };
+  const [value, setValue] = useState((stored ? bare(stored) : blank) as JsonObject);
+  const testCase = value as TestCase;
+  // Adding the first mock, or removing the last, must not decide whether real calls are made.
+  const set = (next: JsonObject): void =>
+    setValue(
+      isSealed(next as TestCase) === isSealed(testCase) || next.live !== value.live
+        ? next
+        : { ...next, live: !isSealed(testCase) },
+    );
+
+  const submit = useAction(
+    async () => {
+      await save();
+      await (stored
+        ? api('PUT /test-cases/{id}', { id: stored.id, body: testCase })
+        : api('POST /test-cases/by-process/{workflowId}', { workflowId, body: testCase }));
+      onClose();
+    },
+    { showsError: true },
+  );
+
+  const schema = (catalog.get('test-case')?.config ?? {}) as Schema;
+  const placed = Object.values(TABS).flat();
+  const tabs = {
+    ...TABS,
+    More: Object.keys({ ...schema.properties, ...value }).filter((key) => !placed.includes(key)),
+  };
+  const mocks = isObject(value.mocks) ? value.mocks : {};
+  const unmocked = nodes.filter(({ id, type }) => catalog.get(type)?.outside && !Object.hasOwn(mocks, id));
+  const rules: FormRules = {
+    readOnly,
+    samples: examples,
+    languageAt: ([key]) => (WRITTEN_AS_JSON.includes(String(key)) ? 'json' : undefined),
+    suggestionsAt: ([key]) => (NAMING_NODES.includes(String(key)) ? nodes.map(({ id }) => id) : undefined),
+  };
+
+  return (
+    <FormRulesContext value={rules}>
+      <Form onSubmit={() => submit.mutate()}>
+        <Tabs defaultValue="Case" keepMounted={false}>
+          <Tabs.List mb="sm">
+            {Object.keys(tabs).map((name) => (
+              <Tabs.Tab key={name} value={name}>
+                {name}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          {Object.entries(tabs).map(([name, keys]) => (
+            <Tabs.Panel key={name} value={name}>
+              <Stack gap="sm">
+                {name === 'Mocks' && (
+                  <Switch
+                    label="Sealed"
+                    description="A node that would reach outside fails unless it has a mock"
+                    checked={isSealed(testCase)}
+                    disabled={readOnly}
+                    onChange={({ target }) => setValue({ ...value, live: !target.checked })}
+                  />
+                )}
+                {name === 'Mocks' && !readOnly && unmocked.length > 0 && (
+                  <Group gap={6}>
+                    <Text size="sm" c="dimmed">
+                      Without a mock:
+                    </Text>
+                    {unmocked.map(({ id }) => (
+                      <Button
+                        key={id}
+                        size="compact-xs"
+                        variant="default"
+                        leftSection={<Plus size={12} />}
+                        onClick={() => set({ ...value, mocks: { ...mocks, [id]: { output: examples[id] ?? null } } })}
+                      >
+                        {id}
+                      </Button>
+                    ))}
+                  </Group>
+                )}
+                <Fields schema={schema} keys={keys} value={value} onChange={set} />
+              </Stack>
+            </Tabs.Panel>
+          ))}
+        </Tabs>
+        {!readOnly && <Submit label="Save the test" action={submit} onCancel={onClose} />}
+      </Form>
+    </FormRulesContext>
+  );
+}

@@ -1,0 +1,132 @@
+import { Anchor, Button, NumberInput, SimpleGrid } from '@mantine/core';
+import { History } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useHasRole } from '../access/me';
+import { api } from '../api/client';
+import { useAction, useGet } from '../api/queries';
+import { useDraft } from '../draft/draft-store';
+import { DataTable } from '../ui/data-table';
+import { brief, count, shortId } from '../ui/format';
+import { Figure, Page } from '../ui/page';
+import { Empty, ErrorNote, Loaded } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { runPath, useUrlState } from '../ui/url-state';
+import { TestsBar } from './tests-bar';
+
+export function ReplayPage(): ReactNode {
+  const { id, save } = useDraft();
+  const canEdit = useHasRole('editor');
+  const [{ replay }, setUrl] = useUrlState<'replay'>();
+  const [last, setLast] = useState(20);
+  const start = useAction(
+    async () => {
+      await save();
+      setUrl({ replay: (await api('POST /workflows/{id}/replay', { id, body: { last } })).id });
+    },
+    { showsError: true },
+  );
+  return (
+    <>
+      <TestsBar view="/replay">
+        {canEdit && (
+          <NumberInput
+            w={130}
+            aria-label="How many runs"
+            prefix="Last "
+            suffix=" runs"
+            min={1}
+            allowDecimal={false}
+            value={last}
+            onChange={(next) => setLast(Number(next) || 1)}
+          />
+        )}
+        {canEdit && (
+          <Button leftSection={<History size={14} />} loading={start.isPending} onClick={() => start.mutate()}>
+            Replay
+          </Button>
+        )}
+      </TestsBar>
+      <Page>
+        <ErrorNote error={start.error} />
+        {replay ? (
+          <Report id={replay} />
+        ) : (
+          <div className="card">
+            <Empty
+              icon={History}
+              color="brand"
+              title="Would the draft have done the same?"
+              hint="A replay puts recent production runs through the draft, with the replies that they got then. No real call is made."
+            />
+          </div>
+        )}
+      </Page>
+    </>
+  );
+}
+
+function Report({ id }: { id: string }): ReactNode {
+  const query = useGet(
+    '/replays/{id}',
+    { id },
+    { refetchInterval: ({ state }) => state.data?.status === 'running' && 500 },
+  );
+  return (
+    <Loaded query={query}>
+      {({ summary, runs }) => (
+        <>
+          <SimpleGrid cols={4}>
+            {Object.entries({
+              Runs: summary.total,
+              Same: summary.same,
+              Different: summary.different,
+              Unreplayable: summary.unreplayable,
+            }).map(([label, amount]) => (
+              <Figure key={label} label={label} value={count(amount)} />
+            ))}
+          </SimpleGrid>
+          <div className="card">
+            <DataTable
+              rows={runs}
+              empty={<Empty icon={History} title="There is no production run to replay" />}
+              columns={[
+                {
+                  title: 'Run',
+                  width: 110,
+                  cell: ({ executionId }) => (
+                    <Anchor component={Link} to={runPath(executionId)} className="mono">
+                      {shortId(executionId)}
+                    </Anchor>
+                  ),
+                },
+                { title: 'Result', width: 130, cell: ({ status }) => <StatusBadge status={status} /> },
+                {
+                  title: 'First difference',
+                  cell({ firstDivergence, ending, notes }) {
+                    const [first] = firstDivergence?.differences ?? ending;
+                    return first ? (
+                      <span className="mono prose">
+                        <b>{firstDivergence?.task}</b> {first.aspect} {first.path}: {brief(first.left)} →{' '}
+                        {brief(first.right)}
+                      </span>
+                    ) : (
+                      <span className="dimmed">{notes.join('; ')}</span>
+                    );
+                  },
+                },
+              ]}
+              actions={({ executionId, replayExecutionId }) =>
+                replayExecutionId && (
+                  <Anchor component={Link} to={`${runPath(executionId)}/compare?with=${replayExecutionId}`}>
+                    Compare
+                  </Anchor>
+                )
+              }
+            />
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}

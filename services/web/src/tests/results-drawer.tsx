@@ -1,0 +1,127 @@
+import { Anchor, Text, UnstyledButton } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { ChevronDown, ChevronRight, X } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api } from '../api/client';
+import { queryClient } from '../api/queries';
+import type { TestRun } from '../api/types';
+import { useDraft } from '../draft/draft-store';
+import { count, percent, seconds } from '../ui/format';
+import { IconButton } from '../ui/icon-button';
+import { Loaded, Loading } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { runPath, useUrlState } from '../ui/url-state';
+import { VirtualList } from '../ui/virtual-list';
+import { ResultDetails } from './result-details';
+import './tests.css';
+
+interface Results {
+  readonly isRunning: boolean;
+  readonly passed: number;
+  readonly total: number;
+  readonly runs: readonly TestRun[];
+}
+
+async function resultsOf(batch: string | undefined, result = ''): Promise<Results> {
+  if (batch === undefined) {
+    const run = await api('GET /test-runs/{id}', { id: result });
+    return { isRunning: run.status === 'running', passed: Number(run.status === 'passed'), total: 1, runs: [run] };
+  }
+  const { status, summary, testRuns = [] } = await api('GET /test-runs/batch/{id}', { id: batch });
+  const runs = testRuns.toSorted((a, b) => Number(a.status === 'passed') - Number(b.status === 'passed'));
+  return { isRunning: status === 'running', ...summary, runs };
+}
+
+/** The results of the batch or the single test that the address names, under whichever tab is open. */
+export function ResultsDrawer(): ReactNode {
+  const { id } = useDraft();
+  const [{ batch, result }, setUrl] = useUrlState<'batch' | 'result'>();
+  const query = useQuery({
+    queryKey: ['results', batch, result],
+    queryFn: () => resultsOf(batch, result),
+    enabled: Boolean(batch ?? result),
+    refetchInterval: ({ state }) => state.data?.isRunning === true && 400,
+  });
+  const { isRunning, passed = 0, total = 0 } = query.data ?? {};
+  useEffect(() => {
+    if (isRunning === false) void queryClient.invalidateQueries({ queryKey: ['/test-cases/by-process/{workflowId}'] });
+  }, [isRunning, batch, result]);
+  if (!(batch ?? result)) return null;
+
+  return (
+    <section className="results" aria-label="Test results">
+      <div className="bar">
+        <b>Test results</b>
+        {query.data && (
+          <span role="status">
+            <StatusBadge status={isRunning ? 'running' : passed === total ? 'passed' : 'failed'}>
+              {count(passed)}/{count(total)} passed
+            </StatusBadge>
+          </span>
+        )}
+        <div className="fill" />
+        {isRunning === false && (
+          <Anchor component={Link} to={`/workflows/${id}/tests/coverage`}>
+            Show coverage
+          </Anchor>
+        )}
+        <IconButton icon={X} label="Close the results" onClick={() => setUrl({ batch: null, result: null })} />
+      </div>
+      <Loaded query={query}>
+        {({ runs }) => (runs.length > 0 ? <ResultList key={batch ?? result} runs={runs} /> : <Loading />)}
+      </Loaded>
+    </section>
+  );
+}
+
+function ResultList({ runs }: { runs: readonly TestRun[] }): ReactNode {
+  const [first] = runs;
+  const [openId, setOpenId] = useState(runs.length === 1 || first?.status !== 'passed' ? first?.id : undefined);
+  return (
+    <>
+      <div className="result-row dimmed" style={{ fontSize: 12, borderBottom: '1px solid var(--line)' }} aria-hidden>
+        <span style={{ paddingLeft: 22 }}>Case</span>
+        <span>Status</span>
+        <span className="numeric">Score</span>
+        <span className="numeric">Duration</span>
+        <span>Error</span>
+      </div>
+      <VirtualList items={runs} rowHeight={35}>
+        {(run) => {
+          const isOpen = run.id === openId;
+          const Chevron = isOpen ? ChevronDown : ChevronRight;
+          return (
+            <div style={{ borderBottom: '1px solid var(--line)' }}>
+              <div className="result-row">
+                <UnstyledButton
+                  className="row"
+                  fz="sm"
+                  fw={550}
+                  style={{ gap: 8, alignItems: 'center' }}
+                  aria-expanded={isOpen}
+                  onClick={() => setOpenId(isOpen ? undefined : run.id)}
+                >
+                  <Chevron size={14} className="dimmed" />
+                  <span className="clip">{run.name}</span>
+                </UnstyledButton>
+                <StatusBadge status={run.status} />
+                <span className="numeric">{percent(run.score)}</span>
+                <span className="numeric">{seconds(run.durationSeconds)}</span>
+                <Text size="sm" c="dimmed" truncate>
+                  {run.validationResults.errors[0]?.message}
+                </Text>
+                {run.executionId && (
+                  <Anchor component={Link} to={runPath(run.executionId)} ta="right">
+                    Open the run
+                  </Anchor>
+                )}
+              </div>
+              {isOpen && run.status !== 'running' && <ResultDetails run={run} />}
+            </div>
+          );
+        }}
+      </VirtualList>
+    </>
+  );
+}

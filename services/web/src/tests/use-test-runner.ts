@@ -1,0 +1,29 @@
+import type { UseMutationResult } from '@tanstack/react-query';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
+import { useDraft } from '../draft/draft-store';
+import { useUrlState } from '../ui/url-state';
+
+/** Neither selects every enabled case. */
+interface Selection {
+  readonly caseId?: string;
+  readonly tag?: string;
+}
+
+/** Saves the draft, starts its tests, and opens their results. */
+export function useTestRunner(): UseMutationResult<void, Error, Selection> {
+  const { id, save } = useDraft();
+  const [, setUrl] = useUrlState<'batch' | 'result'>();
+  return useAction(async ({ caseId, tag }: Selection) => {
+    await save();
+    if (caseId)
+      return setUrl({
+        batch: null,
+        result: (await api('POST /test-execution/{testCaseId}/run', { testCaseId: caseId })).id,
+      });
+    const batch = await api('POST /test-runs/batch', {
+      body: { processId: id, tags: tag === undefined ? undefined : [tag] },
+    });
+    setUrl({ batch: batch.id, result: null });
+  });
+}

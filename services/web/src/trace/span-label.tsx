@@ -1,0 +1,76 @@
+import { ThemeIcon } from '@mantine/core';
+import {
+  AudioLines,
+  Binary,
+  Bot,
+  Boxes,
+  Braces,
+  CircleDashed,
+  Link2,
+  MessageCircle,
+  MessagesSquare,
+  Search,
+  Sparkles,
+  Workflow,
+  Wrench,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Span } from '../api/types';
+import { NodeIcon } from '../canvas/looks';
+import { count } from '../ui/format';
+import { StatusDot } from '../ui/status';
+
+const LOOKS: Record<Exclude<Span['span_type'], 'NODE'>, [LucideIcon, string]> = {
+  WORKFLOW: [Workflow, 'gray'],
+  AGENT: [Bot, 'grape'],
+  CHAIN: [Link2, 'grape'],
+  LLM: [Sparkles, 'violet'],
+  TOOL: [Wrench, 'orange'],
+  EMBEDDING: [Binary, 'violet'],
+  RETRIEVAL: [Search, 'cyan'],
+  PARSER: [Braces, 'cyan'],
+  OPERATION: [AudioLines, 'blue'],
+  DISTRIBUTED: [Boxes, 'indigo'],
+  SESSION: [MessagesSquare, 'gray'],
+  TURN: [MessageCircle, 'gray'],
+  SYNTHETIC: [CircleDashed, 'red'],
+};
+
+export function SpanIcon({ span: { span_type, metadata }, size }: { span: Span; size: number }): ReactNode {
+  if (span_type === 'NODE') return <NodeIcon type={metadata.type ?? ''} size={size} />;
+  const [Icon, color] = LOOKS[span_type];
+  return (
+    <ThemeIcon variant="light" color={color} size={size} radius={size / 4}>
+      <Icon size={size * 0.55} />
+    </ThemeIcon>
+  );
+}
+
+export function SpanLabel({ span }: { span: Span }): ReactNode {
+  const {
+    name,
+    span_type,
+    status,
+    metadata: { task, usage },
+  } = span;
+  const iteration = span_type === 'NODE' && /\[\d+\](?=\/[^/]*$)/.exec(task ?? '')?.[0];
+  const { inputTokens = null, outputTokens = null } = usage ?? {};
+  const used =
+    span_type === 'LLM' &&
+    inputTokens !== null &&
+    outputTokens !== null &&
+    `${count(inputTokens + outputTokens)} tokens`;
+  return (
+    <span className="row fill" style={{ gap: 7, alignItems: 'center' }}>
+      <SpanIcon span={span} size={20} />
+      <span className="clip">{name}</span>
+      <span className="dimmed" style={{ fontSize: 11, whiteSpace: 'nowrap' }}>
+        {[span_type !== 'NODE' && span_type, iteration, used].filter(Boolean).join(' · ')}
+      </span>
+      {status === 'failed' && <X size={14} color="var(--bad)" aria-label="Failed" />}
+      {status === 'running' && <StatusDot status={status} />}
+    </span>
+  );
+}

@@ -1,0 +1,87 @@
+import './values.css';
+import { encode, own, type Json, type JsonObject } from '@greenroom/workflow/values';
+import { Anchor, Group, SegmentedControl, Stack, Text } from '@mantine/core';
+import { FileDown } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { CopyButton } from '../ui/copyable';
+import { DataTable } from '../ui/data-table';
+import { brief, bytes, count, counted } from '../ui/format';
+import { JsonTree } from './json-tree';
+import { attachmentsIn, rowsIn, type Attachment, type Rows } from './previews';
+
+const ROWS_SHOWN = 100;
+
+/** A user's value: always as text, with its media previewed and its records as a table. */
+export function ValueView({ value, prefersTable }: { value: Json | undefined; prefersTable?: boolean }): ReactNode {
+  const [attachments, table] = useMemo(() => [attachmentsIn(value ?? null), rowsIn(value ?? null)] as const, [value]);
+  const [chosen, setChosen] = useState<string>();
+  const view = chosen ?? (prefersTable || table?.key === undefined ? 'Table' : 'JSON');
+  if (value === undefined)
+    return (
+      <Text size="sm" c="dimmed">
+        Nothing
+      </Text>
+    );
+  return (
+    <Stack gap={6}>
+      {attachments.map((attachment) => (
+        <Preview key={attachment.url} {...attachment} />
+      ))}
+      {table && (
+        <Group justify="space-between">
+          <Text size="sm" c="dimmed">
+            {counted(table.rows.length, 'row')}
+            {table.key !== undefined && ` in ${table.key}`}
+          </Text>
+          <SegmentedControl data={['Table', 'JSON']} value={view} onChange={setChosen} />
+        </Group>
+      )}
+      {table && view === 'Table' ? (
+        <RowsTable {...table} />
+      ) : (
+        <div className="value">
+          <div className="value-body">
+            <JsonTree value={value} />
+          </div>
+          <CopyButton text={() => encode(value, 2)} label="Copy as JSON" />
+        </div>
+      )}
+    </Stack>
+  );
+}
+
+function RowsTable({ columns, rows }: Rows): ReactNode {
+  const cellOf = (value: Json | undefined): string =>
+    typeof value === 'string' ? value.slice(0, 200) : value === undefined ? '' : brief(value);
+  return (
+    <div className="card scroll" style={{ maxHeight: 400, whiteSpace: 'nowrap' }}>
+      <DataTable
+        rows={rows.slice(0, ROWS_SHOWN)}
+        columns={columns.map((title) => ({ title, cell: (row: JsonObject) => cellOf(own(row, title)) }))}
+      />
+      {rows.length > ROWS_SHOWN && (
+        <Text size="sm" c="dimmed" p="xs">
+          The JSON has the other {count(rows.length - ROWS_SHOWN)}.
+        </Text>
+      )}
+    </div>
+  );
+}
+
+function Preview({ name, mediaType, url, size }: Attachment): ReactNode {
+  const [kind] = mediaType.split('/');
+  return (
+    <Stack gap={4} align="flex-start">
+      {kind === 'image' && <img className="value-media" src={url} alt={name} />}
+      {kind === 'audio' && <audio src={url} controls preload="none" aria-label={name} />}
+      {kind === 'video' && <video className="value-media" src={url} controls preload="metadata" aria-label={name} />}
+      <Group gap={6} wrap="nowrap">
+        <FileDown size={14} className="dimmed" />
+        <Anchor href={url} download={name} className="prose">
+          {name}
+        </Anchor>
+        {size !== undefined && <span className="dimmed">{bytes(size)}</span>}
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,108 @@
+import { Button, List, Modal, Stack, Text } from '@mantine/core';
+import { Rocket } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { api, isRefusal } from '../api/client';
+import { useAction } from '../api/queries';
+import type { GateVerdict } from '../api/types';
+import { useDraft } from '../draft/draft-store';
+import { Form, Submit } from '../ui/form';
+import { count, sentence } from '../ui/format';
+import { Facts, Section } from '../ui/page';
+import { StatusBadge } from '../ui/status';
+
+export function DeployButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="light" leftSection={<Rocket size={14} />} onClick={() => setOpen(true)}>
+        Deploy
+      </Button>
+      {isOpen && <DeployDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function DeployDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { id, save, document, conflict } = useDraft();
+  const deploy = useAction(() => save().then(() => api('POST /workflows/{id}/deploy', { id })), { showsError: true });
+  const { data: deployed, error } = deploy;
+  const refusal = isRefusal(error) ? error.problem : undefined;
+  const gate = deployed?.gate ?? refusal?.gate;
+  const errors = refusal?.problems?.filter(({ severity }) => severity === 'error');
+  const isGated = Boolean((document.settings as { deployGate?: unknown } | null | undefined)?.deployGate);
+
+  return (
+    <Modal
+      opened={!conflict}
+      title={
+        deployed
+          ? `Version ${deployed.version} is deployed`
+          : gate || errors
+            ? 'It was not deployed'
+            : 'Deploy this workflow'
+      }
+      onClose={onClose}
+    >
+      <Form onSubmit={deployed ? onClose : () => deploy.mutate()}>
+        <Text size="sm">
+          {deployed
+            ? 'Its triggers and production runs now use this version.'
+            : 'The draft is saved and frozen as the next version, which production then runs.'}
+          {!gate &&
+            !deployed &&
+            (isGated
+              ? ' Its tests must pass first.'
+              : ' No tests run first, unless you set a deploy gate in the workflow’s settings.')}
+        </Text>
+        {errors && (
+          <Section title="Errors">
+            <List size="sm">
+              {errors.map(({ message }) => (
+                <List.Item key={message}>{message}</List.Item>
+              ))}
+            </List>
+          </Section>
+        )}
+        {gate && <Verdict gate={gate} />}
+        <Submit
+          label={deployed ? 'Done' : error ? 'Try again' : 'Deploy'}
+          action={{ isPending: deploy.isPending, error: gate || errors ? null : error }}
+          onCancel={deployed ? undefined : onClose}
+        />
+      </Form>
+    </Modal>
+  );
+}
+
+function Verdict({
+  gate: { passed, summary, coverage, reasons, failures, minCoverage },
+}: {
+  gate: GateVerdict;
+}): ReactNode {
+  const ratio = ({ covered, total }: GateVerdict['coverage']['nodes']): string =>
+    `${count(covered)} of ${count(total)} covered`;
+  return (
+    <Stack className="card" p="sm" gap="sm">
+      <Facts
+        facts={{
+          'Deploy gate': <StatusBadge status={passed ? 'passed' : 'failed'} />,
+          Tests: `${count(summary.passed)} of ${count(summary.total)} passed`,
+          Nodes: ratio(coverage.nodes),
+          Branches: ratio(coverage.branches),
+          'Least coverage': minCoverage > 0 && `${minCoverage}%`,
+        }}
+      />
+      {reasons.map((reason) => (
+        <Text key={reason} size="sm" c="var(--bad)">
+          {sentence(reason)}
+        </Text>
+      ))}
+      {failures.map(({ id, name, errors }) => (
+        <div key={id} className="prose">
+          <b>{name}</b>
+          <div className="dimmed">{errors[0]?.message}</div>
+        </div>
+      ))}
+    </Stack>
+  );
+}

@@ -1,0 +1,150 @@
+import { Button, Modal } from '@mantine/core';
+import { Rocket } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useHasRole } from '../access/me';
+import { api } from '../api/client';
+import { useAction, useGet } from '../api/queries';
+import { workflowAt } from '../canvas/drilling';
+import { ReadOnlyCanvas } from '../canvas/read-only-canvas';
+import { changesBetween } from '../draft/changes';
+import { useDraft } from '../draft/draft-store';
+import { confirm } from '../ui/confirm';
+import { DataTable, PAGE_SIZE, Pager } from '../ui/data-table';
+import { dateTime, NONE } from '../ui/format';
+import { Card, Page } from '../ui/page';
+import { Empty, Loaded } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { pageIn, useUrlState } from '../ui/url-state';
+import { TriggersCard } from './triggers-card';
+
+export function VersionsPage(): ReactNode {
+  const {
+    id,
+    base: { deployedVersion },
+  } = useDraft();
+  const canEdit = useHasRole('editor');
+  const [url, setUrl] = useUrlState<'page' | 'version'>();
+  const page = pageIn(url.page);
+  const query = useGet('/workflows/{id}/versions', { id, query: { page, pageSize: PAGE_SIZE } });
+  const deploy = useAction(
+    (version: number) => api('POST /workflows/{id}/versions/{version}/deploy', { id, version }),
+    { done: 'Deployed' },
+  );
+  const undeploy = useAction(() => api('POST /workflows/{id}/undeploy', { id }), {
+    done: 'No version is deployed now',
+  });
+  const verbFor = (version: number): string => (version < (deployedVersion ?? 0) ? 'Roll back' : 'Deploy again');
+
+  return (
+    <Page width={1040}>
+      {deployedVersion !== null && <TriggersCard id={id} />}
+      <Card
+        title="Versions"
+        hint="Each deploy freezes the draft as one"
+        actions={
+          canEdit &&
+          deployedVersion !== null && (
+            <Button
+              variant="default"
+              onClick={() =>
+                confirm(
+                  'Undeploy this workflow?',
+                  'Its triggers stop. Its versions are kept.',
+                  'Undeploy',
+                  undeploy.mutate,
+                )
+              }
+            >
+              Undeploy
+            </Button>
+          )
+        }
+      >
+        <Loaded query={query}>
+          {({ items }) => (
+            <DataTable
+              rows={items}
+              keyOf={({ version }) => version}
+              empty={<Empty icon={Rocket} title="It has never been deployed" hint="Deploy it to start its triggers." />}
+              columns={[
+                {
+                  title: 'Version',
+                  cell: ({ version }) => (
+                    <span className="row" style={{ gap: 8 }}>
+                      <b>v{version}</b>
+                      {version === deployedVersion && <StatusBadge status="deployed" />}
+                    </span>
+                  ),
+                },
+                { title: 'Made', cell: ({ createdAt }) => dateTime(createdAt) },
+                { title: 'By', cell: ({ createdBy }) => createdBy ?? NONE },
+              ]}
+              actions={({ version }) => (
+                <>
+                  {canEdit && version !== deployedVersion && (
+                    <Button
+                      variant="default"
+                      size="compact-sm"
+                      onClick={() =>
+                        confirm(
+                          `Deploy version ${version}?`,
+                          'Production runs it from now on. The draft stays as it is.',
+                          verbFor(version),
+                          () => deploy.mutate(version),
+                        )
+                      }
+                    >
+                      {verbFor(version)}
+                    </Button>
+                  )}
+                  <Button variant="default" size="compact-sm" onClick={() => setUrl({ version })}>
+                    View
+                  </Button>
+                </>
+              )}
+            />
+          )}
+        </Loaded>
+      </Card>
+      <Pager page={page} total={query.data?.total ?? 0} onChange={(next) => setUrl({ page: next })} />
+      {url.version && <VersionDialog version={url.version} onClose={() => setUrl({ version: null })} />}
+    </Page>
+  );
+}
+
+function VersionDialog({ version, onClose }: { version: string; onClose: () => void }): ReactNode {
+  const { id, document, edit } = useDraft();
+  const canEdit = useHasRole('editor');
+  const query = useGet('/workflows/{id}/versions/{version}', { id, version }, { staleTime: 'static' });
+  return (
+    <Modal opened size="85%" title={`Version ${version}`} onClose={onClose} transitionProps={{ duration: 0 }}>
+      <Loaded query={query}>
+        {(frozen) => {
+          const frozenDocument = frozen.bundle[0]?.document ?? {};
+          const changes = changesBetween(frozenDocument, document);
+          return (
+            <div className="card column" style={{ height: '70vh' }}>
+              <div className="bar">
+                <span className="fill clip dimmed">
+                  {changes.length > 0 ? `The draft since then: ${changes.join(' · ')}` : 'The draft is the same.'}
+                </span>
+                {canEdit && changes.length > 0 && (
+                  <Button
+                    variant="default"
+                    onClick={() => {
+                      edit(frozenDocument);
+                      onClose();
+                    }}
+                  >
+                    Use as the draft
+                  </Button>
+                )}
+              </div>
+              <ReadOnlyCanvas workflow={workflowAt(frozen, [])} />
+            </div>
+          );
+        }}
+      </Loaded>
+    </Modal>
+  );
+}

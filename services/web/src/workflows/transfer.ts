@@ -1,0 +1,31 @@
+import { isObject, narrowInteger, type JsonObject } from '@greenroom/workflow/values';
+
+export const UNTITLED = 'Untitled';
+
+export async function toYaml(document: JsonObject): Promise<string> {
+  const { stringify } = await import('yaml');
+  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 120 });
+}
+
+/** Reads YAML, and so JSON too. */
+export async function fromYaml(text: string): Promise<JsonObject> {
+  const { parse } = await import('yaml');
+  const exact = (_key: unknown, value: unknown): unknown => (typeof value === 'bigint' ? narrowInteger(value) : value);
+  const document: unknown = parse(text, exact, { intAsBigInt: true, merge: true });
+  if (!isObject(document)) throw new Error('the file holds no workflow: one is an object with a name, nodes and edges');
+  return document;
+}
+
+/** Downloads it as a file that the command line reads. */
+export async function exportWorkflow(workflow: JsonObject): Promise<void> {
+  const name = typeof workflow.name === 'string' ? workflow.name : UNTITLED;
+  const href = URL.createObjectURL(new Blob([await toYaml(workflow)], { type: 'application/yaml' }));
+  const download = `${
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'untitled'
+  }.workflow.yaml`;
+  Object.assign(document.createElement('a'), { href, download }).click();
+  URL.revokeObjectURL(href);
+}

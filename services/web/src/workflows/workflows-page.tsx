@@ -1,0 +1,163 @@
+import { Anchor, Badge, Button, Group, Menu, Progress } from '@mantine/core';
+import { ChartColumn, Download, History, Play, SearchX, Trash2, Workflow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { useHasRole } from '../access/me';
+import { api } from '../api/client';
+import { EVERYTHING, useAction, useGet } from '../api/queries';
+import type { ListedWorkflow } from '../api/types';
+import { readDraft } from '../draft/stored-draft';
+import { confirm } from '../ui/confirm';
+import { DataTable, PAGE_SIZE, Pager, When, type Column } from '../ui/data-table';
+import { count, dollars, NONE, percent } from '../ui/format';
+import { MoreMenu } from '../ui/icon-button';
+import { matches } from '../ui/matches';
+import { Header, Page } from '../ui/page';
+import { SearchInput } from '../ui/search-input';
+import { Empty, Loaded } from '../ui/states';
+import { StatusBadge } from '../ui/status';
+import { pageIn, runPath, useUrlState } from '../ui/url-state';
+import { LaunchDialog } from './launch-dialog';
+import { NewWorkflow } from './new-workflow';
+import { exportWorkflow, UNTITLED } from './transfer';
+
+const COLUMNS: Column<ListedWorkflow>[] = [
+  {
+    title: 'Name',
+    width: '30%',
+    cell: ({ id, name }) => (
+      <Anchor component={Link} to={`/workflows/${id}`} fw={600} c="inherit" className="prose">
+        {name ?? UNTITLED}
+      </Anchor>
+    ),
+  },
+  {
+    title: 'Deployed',
+    cell: ({ deployedVersion: version }) => (
+      <Badge color={version === null ? 'gray' : 'brand'}>{version === null ? 'Draft' : `v${version}`}</Badge>
+    ),
+  },
+  { title: 'Runs', numeric: true, cell: ({ runs }) => count(runs) },
+  {
+    title: 'Success rate',
+    numeric: true,
+    cell: ({ successRate: rate }) => (
+      <Group gap={8} justify="flex-end" wrap="nowrap">
+        {rate !== null && <Progress w={56} size={5} value={100 * rate} aria-label="Success rate" />}
+        <span style={{ width: 44 }}>{percent(rate)}</span>
+      </Group>
+    ),
+  },
+  {
+    title: 'Average cost',
+    numeric: true,
+    cell: ({ averageCost }) => (averageCost === null ? NONE : dollars(averageCost)),
+  },
+  {
+    title: 'Last run',
+    cell: ({ lastRun }) =>
+      lastRun ? (
+        <Anchor
+          component={Link}
+          to={runPath(lastRun.id)}
+          underline="never"
+          className="row"
+          style={{ gap: 8, alignItems: 'center' }}
+        >
+          <StatusBadge status={lastRun.status} />
+          <When time={lastRun.createdAt} />
+        </Anchor>
+      ) : (
+        <span className="dimmed">Never</span>
+      ),
+  },
+  { title: 'Changed', cell: ({ updatedAt }) => <When time={updatedAt} /> },
+];
+
+export function WorkflowsPage(): ReactNode {
+  const [url, setUrl] = useUrlState<'search' | 'page' | 'run'>();
+  const canEdit = useHasRole('editor');
+  const query = useGet('/workflows', { query: EVERYTHING }, { refetchInterval: 15_000 });
+  const page = pageIn(url.page);
+  const found = query.data?.items.filter(({ name }) => matches(url.search ?? '', name ?? UNTITLED)) ?? [];
+  const launched = query.data?.items.find(({ id }) => id === url.run);
+
+  return (
+    <>
+      <Header title="Workflows">
+        <div className="fill" />
+        <SearchInput
+          w={240}
+          label="Search workflows"
+          defaultValue={url.search}
+          onChange={(search) => setUrl({ search, page: null })}
+        />
+        {canEdit && <NewWorkflow />}
+      </Header>
+      <Loaded query={query}>
+        {({ total }) => (
+          <Page>
+            <div className="card">
+              <DataTable
+                rows={found.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)}
+                columns={COLUMNS}
+                keyOf={({ id }) => id}
+                actions={(workflow) => <Actions workflow={workflow} onRun={() => setUrl({ run: workflow.id })} />}
+                empty={
+                  total > 0 ? (
+                    <Empty icon={SearchX} title="No workflow matches" />
+                  ) : (
+                    <Empty
+                      icon={Workflow}
+                      color="brand"
+                      title="There are no workflows yet"
+                      hint={canEdit && 'Make a new one, or import a YAML or JSON file.'}
+                    />
+                  )
+                }
+              />
+            </div>
+            <Pager page={page} total={found.length} onChange={(next) => setUrl({ page: next })} />
+          </Page>
+        )}
+      </Loaded>
+      {launched && <LaunchDialog workflow={launched} onClose={() => setUrl({ run: null })} />}
+    </>
+  );
+}
+
+function Actions({ workflow: { id, name }, onRun }: { workflow: ListedWorkflow; onRun: () => void }): ReactNode {
+  const canEdit = useHasRole('editor');
+  const download = useAction(async () => exportWorkflow((await readDraft(id)).document));
+  const remove = useAction(() => api('DELETE /workflows/{id}', { id }), { done: 'Deleted' });
+  const askToRemove = (): void =>
+    confirm(
+      `Delete ${name ?? UNTITLED}?`,
+      'Its versions and test cases go with it, and its triggers stop. Its runs are kept.',
+      'Delete',
+      remove.mutate,
+    );
+  return (
+    <>
+      <Button variant="default" size="compact-sm" leftSection={<Play size={12} />} onClick={onRun}>
+        Run
+      </Button>
+      <MoreMenu label={`More for ${name ?? UNTITLED}`}>
+        <Menu.Item component={Link} to={`/workflows/${id}/executions`} leftSection={<History size={14} />}>
+          Executions
+        </Menu.Item>
+        <Menu.Item component={Link} to={`/workflows/${id}/statistics`} leftSection={<ChartColumn size={14} />}>
+          Statistics
+        </Menu.Item>
+        <Menu.Item leftSection={<Download size={14} />} onClick={() => download.mutate()}>
+          Export
+        </Menu.Item>
+        {canEdit && (
+          <Menu.Item color="red" leftSection={<Trash2 size={14} />} onClick={askToRemove}>
+            Delete
+          </Menu.Item>
+        )}
+      </MoreMenu>
+    </>
+  );
+}
