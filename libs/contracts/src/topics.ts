@@ -1,4 +1,12 @@
-import { BatchEnded, Nudge, RunNotice, TraceBatch, TracesStored, Work } from './generated/greenroom/bus/v1/bus.js';
+import {
+  BatchEnded,
+  Nudge,
+  RunNotice,
+  TokenNotice,
+  TraceBatch,
+  TracesStored,
+  Work,
+} from './generated/greenroom/bus/v1/bus.js';
 
 export interface Codec<Message> {
   encode(message: Message): { finish(): Uint8Array };
@@ -19,6 +27,8 @@ export interface Channel<Message> {
 }
 
 export const WORK: Queue<Work> = { name: 'work', readers: 'one', codec: Work };
+/** Shares of distributed loops, one to a message. An executor takes one only when it has a slot for it. */
+export const SHARES: Queue<Work> = { name: 'shares', readers: 'one', codec: Work };
 export const SPANS: Queue<TraceBatch> = { name: 'spans', readers: 'one', codec: TraceBatch };
 export const TRACES_STORED: Queue<TracesStored> = { name: 'traced', readers: 'each', codec: TracesStored };
 
@@ -29,6 +39,10 @@ export function runNotices(executionId: string): Channel<RunNotice> {
   return { subject: `run.${executionId}`, codec: RunNotice };
 }
 
+export function tokenNotices(executionId: string): Channel<TokenNotice> {
+  return { subject: `tokens.${executionId}`, codec: TokenNotice };
+}
+
 export function batchNotices(batchId: string): Channel<BatchEnded> {
   return { subject: `batch.${batchId}`, codec: BatchEnded };
 }
@@ -36,4 +50,17 @@ export function batchNotices(batchId: string): Channel<BatchEnded> {
 /** The collector has stored more of a run's log. */
 export function logNotices(executionId: string): Channel<Nudge> {
   return { subject: `log.${executionId}`, codec: Nudge };
+}
+
+/** A turn of that session is about to be queued. Only an executor that has the session's worker listens. */
+export function turnNotices(sessionHash: string): Channel<Nudge> {
+  return { subject: `turn.${sessionHash}`, codec: Nudge };
+}
+
+/** That executor's reply, to all the others. */
+export const TURN_WANTED: Channel<Nudge> = { subject: 'turn-wanted', codec: Nudge };
+
+/** The turn that it wanted can be claimed now. */
+export function offerNotices(executionId: string): Channel<Nudge> {
+  return { subject: `offer.${executionId}`, codec: Nudge };
 }

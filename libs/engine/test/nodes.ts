@@ -74,12 +74,17 @@ export const catalog = new Map(
     define(
       'loop',
       'loop-start',
-      { items: jsonArray.optional(), concurrency: z.number().default(1), while: checkSchema.optional() },
+      {
+        items: jsonArray.optional(),
+        concurrency: z.number().default(1),
+        while: checkSchema.optional(),
+        distribution: json.optional(),
+      },
       {
         run: ({ config, scope }) =>
           config.while
             ? { proceed: holds(config.while, scope) }
-            : { items: config.items, concurrency: config.concurrency },
+            : { items: config.items, concurrency: config.concurrency, distribution: config.distribution },
       },
     ),
     define(

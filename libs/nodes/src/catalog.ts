@@ -1,4 +1,7 @@
 import type { NodeCatalog, NodeDefinition } from '@greenroom/engine';
+import { mcpTools } from './agents/mcp-tools.js';
+import { reactAgent } from './agents/react-agent.js';
+import { supervisorAgent } from './agents/supervisor-agent.js';
 import { readCsv } from './csv/read-csv.js';
 import { writeCsv } from './csv/write-csv.js';
 import { functionNode } from './data/function.js';
@@ -18,6 +21,12 @@ import { switchCase } from './flow/switch-case.js';
 import { wait } from './flow/wait.js';
 import { httpRequest } from './http/http-request.js';
 import { webhookResponse } from './http/webhook-response.js';
+import { knowledgeAdd } from './knowledge/knowledge-add.js';
+import { knowledgeSearch } from './knowledge/knowledge-search.js';
+import { aiGateway } from './models/ai-gateway.js';
+import { chain } from './models/chain.js';
+import { embed } from './models/embed.js';
+import { parser } from './models/parser.js';
 import { readPdf } from './pdf/read-pdf.js';
 import { writePdf } from './pdf/write-pdf.js';
 import { approvalLink } from './people/approval-link.js';
@@ -26,6 +35,10 @@ import { humanCheckpoint } from './people/human-checkpoint.js';
 import { humanFeedback } from './people/human-feedback.js';
 import { waitForInput } from './people/wait-for-input.js';
 import { sql } from './sql/sql.js';
+import { agentPlan } from './state/agent-plan.js';
+import { agentSkills } from './state/agent-skills.js';
+import { keyValue } from './state/key-value.js';
+import { memory } from './state/memory.js';
 import { testCase } from './testing/test-case.js';
 import { email } from './triggers/email.js';
 import { feed } from './triggers/feed.js';
@@ -62,6 +75,19 @@ const definitions: readonly NodeDefinition[] = [
   writeCsv,
   readPdf,
   writePdf,
+  aiGateway,
+  reactAgent,
+  supervisorAgent,
+  mcpTools,
+  memory,
+  agentPlan,
+  agentSkills,
+  keyValue,
+  embed,
+  knowledgeAdd,
+  knowledgeSearch,
+  parser,
+  chain,
   approval,
   approvalLink,
   waitForInput,

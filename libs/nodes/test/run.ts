@@ -48,7 +48,7 @@ export async function run(document, { input = {}, remote, ...script } = {}) {
   const readFile = async (id) => files.find((file) => file.id === id) ?? Promise.reject(noSuchFile(id));
   const { execution, spans, logs } = await runInMemory(
     { kind: 'test', program: compile(bundleOf(document), catalog), trigger: 't', input, script },
-    { catalog, io: { ...io, saveFile, readFile }, connections: async () => [remote] },
+    { catalog, io: { ...io, saveFile, readFile }, connections: async () => (remote ? [remote] : []) },
     ({ reply }) => reply && replies.push(reply),
   );
   return { ...execution, spans, logs: logs.filter(({ event }) => event === 'log'), files, replies };

@@ -1,5 +1,13 @@
 import type { scheduler } from '@greenroom/contracts';
-import { apply, createRun, detailOf, type Execution, type ExecutionSummary, type OpenWait } from '@greenroom/engine';
+import {
+  apply,
+  createRun,
+  detailOf,
+  totalsOf,
+  type Execution,
+  type ExecutionSummary,
+  type OpenWait,
+} from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
 import { decodeAs } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
@@ -63,7 +71,7 @@ export class Executions {
     { id, kind, status, error }: ExecutionSummary,
     programHash: string,
     unpacker: Unpacker,
-  ): Promise<StoredResult> {
+  ): Promise<StoredResult & Pick<Execution, 'tokens' | 'cost'>> {
     const { program } = await this.programs.ofRun(programHash);
     const run = createRun(program, { id, kind });
     for (const entry of await readJournal(this.peers.scheduler, unpacker, id)) apply(run, entry);
@@ -71,6 +79,6 @@ export class Executions {
     // The journal says which nodes are due, and in a paused run none of them has begun.
     for (const node of Object.values(nodes))
       if (status === 'paused' && node.status === 'running') node.status = 'pending';
-    return { error, output: null, context, nodes };
+    return { error, output: null, context, nodes, ...totalsOf(run.usage) };
   }
 }

@@ -1,12 +1,40 @@
 import type { scheduler } from '@greenroom/contracts';
-import type { Entry } from '@greenroom/engine';
+import type { Entry, Message, MessageBody } from '@greenroom/engine';
 import type { Rpc } from '@greenroom/platform';
+import { decodeAs } from '@greenroom/workflow';
 import type { Packer } from './values/packer.js';
 import type { Unpacker } from './values/unpacker.js';
 
 /** A commit's entries as the journal stores them: one packed entry a line. */
 export function packEntries(packer: Packer, entries: readonly Entry[]): string | undefined {
   return entries.length > 0 ? entries.map((entry) => packer.pack(entry)).join('\n') : undefined;
+}
+
+/** A message as an inbox holds it. */
+export type StoredMessage =
+  | Exclude<MessageBody, { type: 'share' }>
+  | { readonly type: 'share'; readonly share: string; readonly entriesPacked: string };
+
+export async function unpackMessages(unpacker: Unpacker, inbox: readonly scheduler.InboxMessage[]): Promise<Message[]> {
+  const messages: Message[] = [];
+  for (const { id, bodyJson } of inbox) {
+    const body = decodeAs<StoredMessage>(bodyJson);
+    if (body.type !== 'share') messages.push({ id, ...body });
+    else
+      messages.push({
+        id,
+        type: 'share',
+        share: body.share,
+        entries: await unpackEntries(unpacker, body.entriesPacked),
+      });
+  }
+  return messages;
+}
+
+async function unpackEntries(unpacker: Unpacker, packed: string): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for (const line of packed.split('\n')) entries.push(await unpacker.unpack<Entry>(line));
+  return entries;
 }
 
 export async function readJournal(
@@ -17,8 +45,8 @@ export async function readJournal(
   const entries: Entry[] = [];
   for (let fromCommit: number | undefined = 0; fromCommit !== undefined;) {
     const page: scheduler.ReadJournalResponse = await client.readJournal({ executionId, fromCommit });
-    for (const line of page.entriesPacked.flatMap((commit) => commit.split('\n')))
-      entries.push(await unpacker.unpack<Entry>(line));
+    for (const commit of page.entriesPacked)
+      for (const entry of await unpackEntries(unpacker, commit)) entries.push(entry);
     fromCommit = page.nextCommit;
   }
   return entries;

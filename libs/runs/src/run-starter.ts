@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { scheduler } from '@greenroom/contracts';
+import { turnNotices, type scheduler } from '@greenroom/contracts';
 import { chooseTrigger, NodeError, recordedInput, type Job, type RunKind, type Step } from '@greenroom/engine';
 import { catalog } from '@greenroom/nodes';
-import { batched, isUnavailable, Peers, persist, Refusal } from '@greenroom/platform';
+import { batched, Bus, isUnavailable, Peers, persist, Refusal } from '@greenroom/platform';
 import { encode, unfitValue, type Json } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { hashOf } from './values/chunks.js';
@@ -11,7 +11,10 @@ import { Packer } from './values/packer.js';
 import type { Runnable } from './workflows.js';
 
 /** The part of a job that the scheduler keeps packed. */
-export type StoredJob = Pick<Job, 'input' | 'testInput' | 'script' | 'caller' | 'handlesFailure' | 'pins' | 'given'>;
+export type StoredJob = Pick<
+  Job,
+  'input' | 'testInput' | 'script' | 'caller' | 'handlesFailure' | 'pins' | 'given' | 'session'
+>;
 
 export interface RunRequest extends StoredJob {
   /** A uuid. Starting a run with one id twice starts it once. */
@@ -37,20 +40,35 @@ export class RunStarter {
     },
   );
 
-  constructor(private readonly peers: Peers) {}
+  constructor(
+    private readonly peers: Peers,
+    private readonly bus: Bus,
+  ) {}
 
   /** Resolves with the execution's id once it is committed, and so sure to end. */
   async start(request: RunRequest): Promise<string> {
-    const { id = randomUUID(), runnable, trigger, testInput, script, caller, handlesFailure, pins, given } = request;
+    const {
+      id = randomUUID(),
+      runnable,
+      trigger,
+      testInput,
+      script,
+      caller,
+      handlesFailure,
+      pins,
+      given,
+      session,
+    } = request;
     const input = recordedInput(catalog, runnable.program, trigger.id, request.input);
     const unfit = unfitValue(input);
     if (unfit) throw new Refusal('too-large', `the trigger's output ${unfit}`);
 
+    if (session !== undefined) this.bus.announce(turnNotices(hashOf(session)), { executionId: id });
     const packer = new Packer(this.peers.scheduler, id);
     const submission = submissionOf(
       id,
       request,
-      packer.pack({ input, testInput, script, caller, handlesFailure, pins, given } satisfies StoredJob),
+      packer.pack({ input, testInput, script, caller, handlesFailure, pins, given, session } satisfies StoredJob),
     );
     const attempt = async (): Promise<scheduler.SubmitResult> => {
       await packer.upload();

@@ -2,7 +2,11 @@ import { Module } from '@nestjs/common';
 import { Connections } from './connections.js';
 import { Executions } from './executions.js';
 import { Files } from './files.js';
+import { KnowledgeBases } from './knowledge-bases.js';
+import { LoopItems } from './loop-items.js';
+import { NodeStates } from './node-states.js';
 import { PastRuns } from './past-runs.js';
+import { PlatformSettings } from './platform-settings.js';
 import { Programs } from './programs.js';
 import { RunStarter } from './run-starter.js';
 import { RunWatcher } from './run-watcher.js';
@@ -17,10 +21,14 @@ const providers = [
   RunWatcher,
   Executions,
   Traces,
+  LoopItems,
+  NodeStates,
   PastRuns,
   Trials,
   Files,
   Connections,
+  KnowledgeBases,
+  PlatformSettings,
 ];
 
 @Module({ providers, exports: providers })

@@ -20,22 +20,30 @@ export interface Stretch<Item> {
   readonly items: AsyncIterable<Item>;
 }
 
+export interface SpanFilter extends Pick<traces.ReadSpansRequest, 'nodeId' | 'spanType'> {
+  /** Large inputs and outputs may be left as `null`. */
+  readonly withoutLargeValues?: boolean;
+}
+
 /** Reads a run's spans and log from the collector, with every value whole. */
 @Injectable()
 export class Traces {
   constructor(private readonly peers: Peers) {}
 
-  async spans(executionId: string, skip = 0, limit = Infinity): Promise<Stretch<Span>> {
+  async spans(executionId: string, skip = 0, limit = Infinity, filter: SpanFilter = {}): Promise<Stretch<Span>> {
+    const { withoutLargeValues, ...only } = filter;
+    const wanted = ([field]: readonly string[]): boolean => !withoutLargeValues || field === 'metadata';
     const { traces, scheduler } = this.peers;
     const unpacker = new Unpacker(scheduler, executionId);
-    let page = await traces.readSpans({ executionId, fromPosition: 0, skip, limit: Math.min(PAGE, limit) });
+    let page = await traces.readSpans({ ...only, executionId, fromPosition: 0, skip, limit: Math.min(PAGE, limit) });
 
     async function* items(): AsyncGenerator<Span> {
       for (let left = limit; ;) {
-        for (const packed of page.spansPacked) yield await unpacker.unpack<Span>(packed);
+        for (const packed of page.spansPacked) yield await unpacker.unpack<Span>(packed, wanted);
         left -= page.spansPacked.length;
         if (left <= 0 || page.nextPosition === undefined) return;
         page = await traces.readSpans({
+          ...only,
           executionId,
           fromPosition: page.nextPosition,
           skip: 0,

@@ -5,6 +5,8 @@ export const LIMITS = {
   /** A request, a node's output or a rendered template. A loop's results may be larger. */
   valueBytes: 16 * MIB,
   fileBytes: 100 * MIB,
+  /** One value of a node's state, with its key. */
+  stateValueBytes: MIB,
   nesting: 200,
   nodes: 2_000,
   edges: 20_000,

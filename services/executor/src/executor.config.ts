@@ -1,12 +1,35 @@
+import type { IoOptions } from '@greenroom/nodes';
 import { allowHostsSetting, allowStdioSetting, integerSetting } from '@greenroom/platform';
 import { linkConfig } from '@greenroom/runs';
 import { z } from 'zod';
+
+const DAY_SECONDS = 86_400;
 
 export const executorConfig = linkConfig.extend({
   GREENROOM_ALLOW_HOSTS: allowHostsSetting,
   GREENROOM_ALLOW_MCP_STDIO: allowStdioSetting,
   /** While this many runs are on it, an executor takes no more. */
   GREENROOM_EXECUTOR_CAPACITY: integerSetting(256),
+  /** How many chunks of distributed loops it runs at once. */
+  GREENROOM_CHUNK_SLOTS: integerSetting(4),
+  /** For a workflow whose settings do not say. */
+  GREENROOM_ISOLATION: z.enum(['shared', 'dedicated']).default('shared'),
+  /** Workers that have a run or a session. The pool and those of chunks are on top of these. */
+  GREENROOM_MAX_WORKERS: integerSetting(16),
+  GREENROOM_WORKER_POOL_SIZE: integerSetting(0, 0, 1_000),
+  GREENROOM_WORKER_START_SECONDS: integerSetting(300, 1, DAY_SECONDS),
+  /** How long a session's worker is kept without a turn. */
+  GREENROOM_WORKER_IDLE_SECONDS: integerSetting(120, 1, DAY_SECONDS),
+  /** The heap of a worker that is a child process. */
+  GREENROOM_WORKER_HEAP_MB: integerSetting(1_024, 64),
+  /** The name of a PodTemplate. With it, workers are pods beside this executor's own. */
+  GREENROOM_WORKER_TEMPLATE: z.string().optional(),
+  GREENROOM_POD_NAME: z.string().optional(),
+  GREENROOM_POD_NAMESPACE: z.string().optional(),
 });
 
 export type ExecutorConfig = z.output<typeof executorConfig>;
+
+export function ioOptionsOf(config: ExecutorConfig): IoOptions {
+  return { allowHosts: config.GREENROOM_ALLOW_HOSTS, allowStdio: config.GREENROOM_ALLOW_MCP_STDIO };
+}

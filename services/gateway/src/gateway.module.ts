@@ -7,6 +7,7 @@ import { ConnectionsModule } from './connections/connections.module.js';
 import { DeclarationsModule } from './declarations/declarations.module.js';
 import { ControlController } from './executions/control.controller.js';
 import { ExecutionsController } from './executions/executions.controller.js';
+import { ItemsController } from './executions/items.controller.js';
 import { Launcher } from './executions/launcher.service.js';
 import { StartController } from './executions/start.controller.js';
 import { TraceController } from './executions/trace.controller.js';
@@ -14,9 +15,13 @@ import { FilesController } from './files/files.controller.js';
 import { LogsController } from './history/logs.controller.js';
 import { StatisticsController } from './history/statistics.controller.js';
 import { ProblemFilter } from './http/problem.js';
+import { KnowledgeController } from './knowledge/knowledge.controller.js';
+import { McpController } from './mcp/mcp.controller.js';
 import { MutationModule } from './mutation/mutation.module.js';
 import { PeopleModule } from './people/people.module.js';
 import { RegressionModule } from './regression/regression.module.js';
+import { SettingsController } from './settings/settings.controller.js';
+import { StateController } from './state/state.controller.js';
 import { TestingModule } from './testing/testing.module.js';
 import { TrialsModule } from './trials/trials.module.js';
 import { TriggersModule } from './triggers/triggers.module.js';
@@ -46,11 +51,16 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     WebhooksController,
     ExecutionsController,
     TraceController,
+    ItemsController,
+    StateController,
     LogsController,
     StatisticsController,
     ControlController,
     BundlesController,
     FilesController,
+    KnowledgeController,
+    SettingsController,
+    McpController,
   ],
   providers: [Launcher, DeployGate, { provide: APP_FILTER, useClass: ProblemFilter }],
 })

@@ -3,6 +3,9 @@ import type { ServiceDefinition } from '@greenroom/platform';
 import { Awaiting1798700000010 } from './journal/awaiting.migration.js';
 import { schedulerConfig } from './scheduler.config.js';
 import { SchedulerModule } from './scheduler.module.js';
+import { Shares1798700000022 } from './shares/shares.migration.js';
+import { NodeState1798700000020 } from './state/state.migration.js';
+import { UnknownUsage1798700000021 } from './statistics/unknown-usage.migration.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
 import { Triggers1798700000001 } from './triggers/triggers.migration.js';
 
@@ -10,6 +13,16 @@ export const scheduler: ServiceDefinition = {
   name: 'scheduler',
   module: SchedulerModule,
   config: schedulerConfig,
-  storage: { schema: 'scheduler', migrations: [Initial1798700000000, Triggers1798700000001, Awaiting1798700000010] },
+  storage: {
+    schema: 'scheduler',
+    migrations: [
+      Initial1798700000000,
+      Triggers1798700000001,
+      Awaiting1798700000010,
+      NodeState1798700000020,
+      UnknownUsage1798700000021,
+      Shares1798700000022,
+    ],
+  },
   rpc: contract.SchedulerServiceService,
 };

@@ -12,6 +12,7 @@ import { Dispatcher } from './queue/dispatcher.service.js';
 import { Confirmations } from './recovery/confirmations.service.js';
 import { Sweeper } from './recovery/sweeper.service.js';
 import { Retention } from './retention/retention.service.js';
+import { StateController } from './state/state.controller.js';
 import { StatisticsController } from './statistics/statistics.controller.js';
 import { TriggersModule } from './triggers/triggers.module.js';
 import { ValuesController } from './values/values.controller.js';
@@ -27,6 +28,7 @@ import { ValuesController } from './values/values.controller.js';
     LeasesController,
     JournalController,
     ValuesController,
+    StateController,
   ],
   providers: [Dispatcher, Sweeper, Confirmations, Clerk, Retention, RunMetrics],
 })

@@ -1,5 +1,6 @@
 import { traces } from '@greenroom/contracts';
 import type { ServiceDefinition } from '@greenroom/platform';
+import { Workers1798700000020 } from './reading/workers.migration.js';
 import { Initial1798700000000 } from './storage/initial.migration.js';
 import { traceCollectorConfig } from './trace-collector.config.js';
 import { TraceCollectorModule } from './trace-collector.module.js';
@@ -8,6 +9,6 @@ export const traceCollector: ServiceDefinition = {
   name: 'trace-collector',
   module: TraceCollectorModule,
   config: traceCollectorConfig,
-  storage: { schema: 'traces', migrations: [Initial1798700000000] },
+  storage: { schema: 'traces', migrations: [Initial1798700000000, Workers1798700000020] },
   rpc: traces.TraceServiceService,
 };

@@ -27,12 +27,12 @@ export function openErrands(transition: Transition, owner: Task, errands: readon
   }
 }
 
-/** A failure is a result like any other, for the owner to deal with, unless it is one that nobody should work around. */
+/** A tool's failure is a result like any other, for the model to deal with, unless nobody should work around it. */
 export function closeErrand(transition: Transition, owner: Task, frame: Frame): void {
   const task = taskAt(frame, 0);
   owner.errandsOut?.delete(frame);
-  if (task.fatal && frame.failure) {
-    owner.fatal = true;
+  if (frame.failure && (task.fatal === true || frame.errand?.purpose !== 'call')) {
+    owner.fatal = task.fatal;
     haltInner(transition, owner);
     return fail(transition, owner, `${task.step.id}: ${task.error ?? ''}`);
   }

@@ -97,6 +97,13 @@ export function reachableFrom(region: Region): Step[] {
   return [...regions].flatMap((each) => stepsIn(each));
 }
 
+/** The node named `node` or `child/node`, with the workflow that it is in. */
+export function locate(program: Program, name: string): { program: Program; step: Step } | undefined {
+  const [id, ...rest] = name.split('/');
+  const step = stepsIn(program.root).find((each) => each.id === id);
+  return rest.length === 0 ? step && { program, step } : step?.child && locate(step.child(), rest.join('/'));
+}
+
 /** All that a step can call, however indirectly. */
 export function attachedTo(step: Step): Step[] {
   const found = new Set([step]);

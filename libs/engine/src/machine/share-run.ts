@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
 import { createLoop } from './loops.js';
 import { createRun } from './machine.js';
-import { stepsIn, type Program, type Step } from './program.js';
+import { locate, type Program } from './program.js';
 import { scopeFor } from './scope.js';
 import { nodeNameOf, taskAt, type LoopState, type RunState, type Share } from './state.js';
 import { createFrame } from './tasks.js';
@@ -29,7 +29,9 @@ export function orderFor(run: RunState, { key, task, next, end }: Share): ShareO
 /** A run of nothing but the loop, already open. Its tasks have the keys that they have in the run that dealt it. */
 export function createShareRun(whole: Program, identity: RunState['identity'], order: ShareOrder): RunState {
   const { key, prefix, first, items, concurrency, given } = order;
-  const { program, step } = locate(whole, nodeNameOf(order.task).split('/'));
+  const found = locate(whole, nodeNameOf(order.task));
+  if (!found) throw new Error(`${whole.workflow.name} has no loop ${order.task}`);
+  const { program, step } = found;
   const region = { steps: [{ ...step, incoming: [], outgoing: [] }], slots: new Map([[step.id, 0]]) };
   const root = createFrame({ program, region, prefix: order.task.slice(0, -step.id.length) });
   const task = taskAt(root, 0);
@@ -42,10 +44,4 @@ export function createShareRun(whole: Program, identity: RunState['identity'], o
   run.live.set(task.key, task);
   run.shares.set(key, share);
   return run;
-}
-
-function locate(program: Program, [id, ...rest]: string[]): { program: Program; step: Step } {
-  const step = stepsIn(program.root).find((each) => each.id === id);
-  if (!step) throw new Error(`${program.workflow.name} has no node "${id ?? ''}"`);
-  return step.child && rest.length > 0 ? locate(step.child(), rest) : { program, step };
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { LIMITS, MIB, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
+import { LIMITS, MIB, unfitValue, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
 import { deliverers } from '../machine/edges.js';
 import type { Errand } from '../machine/entry.js';
 import { resultOfErrand, type ErrandResult } from '../machine/errands.js';
@@ -79,6 +79,10 @@ export class Call implements NodeCall {
     return this.stage.standIns?.seedFor(this.attempt.task);
   }
 
+  get isMocked(): boolean {
+    return this.stage.standIns?.isMocked(nodeNameOf(this.attempt.task.key)) ?? false;
+  }
+
   get mockedParts(): string[] | undefined {
     return this.stage.standIns?.mockedPartsOf(nodeNameOf(this.attempt.task.key));
   }
@@ -116,7 +120,11 @@ export class Call implements NodeCall {
         await stage.flush(); // So that it finds what this run has written.
         return (use.read = await stage.stores.read(use, key));
       },
-      write: (key, value) => (use.wrote = { ...use.wrote, [key]: value }),
+      write(key, value) {
+        const unfit = unfitValue([key, value], LIMITS.stateValueBytes);
+        if (unfit) throw new NodeError(`a value that is kept between runs ${unfit}`, { permanent: true });
+        use.wrote = { ...use.wrote, [key]: value };
+      },
       delete: (key) => (use.deleted ??= []).push(key),
     };
   }

@@ -28,7 +28,10 @@ export interface NodeDefinition<Config = unknown> extends NodeType<Config> {
   /** A test mocks each of its tools as `NODE/TOOL`. */
   readonly hasParts?: true;
   /** What a model is told of it, where the node's `tool` does not say. */
-  readonly asTool?: Partial<Omit<ToolOffer, 'name'>>;
+  readonly asTool?: Partial<Omit<ToolOffer, 'name'>> & {
+    /** The key of its output that the model is shown, in place of all of it. */
+    readonly result?: string;
+  };
   /** Attached to an agent, it is asked for a briefing first, which says what tools it offers. */
   readonly briefs?: true;
   /** It applies `timeoutSeconds` itself, because waiting for its turn is not part of an attempt. */
@@ -100,6 +103,8 @@ export interface NodeCall<Config = unknown> extends Caller {
   saveFile(name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo>;
   /** One at a time. The result must be JSON. */
   operate<Result>(operation: Operation<Result>): Promise<Result>;
+  /** A test scripts the replies to its operations. */
+  readonly isMocked: boolean;
   /** In a test: the parts of this node that have a mock, if the node itself has none and may not reach outside. */
   readonly mockedParts: readonly string[] | undefined;
   /** Why it runs, if another node called it. */

@@ -1,4 +1,4 @@
-import { unfitValue, type Json } from '@greenroom/workflow';
+import { unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
 import type { EventOf, OperationSpan } from '../machine/entry.js';
 import { nodeNameOf } from '../machine/state.js';
 import type { Mock } from '../records/script.js';
@@ -25,6 +25,8 @@ export interface Operation<Result> {
     readonly effect?: true;
     /** A test mocks it as `NODE/PART`. */
     readonly part?: string;
+    /** What a mock's `input` is compared with; the span's inputs by default. */
+    readonly request?: JsonObject;
     /** The result for a test's `{reply}`. */
     scripted(reply: Json, operating: Operating): Result | Promise<Result>;
   };
@@ -63,7 +65,8 @@ export async function operate<Result>(operation: Operation<Result>, attempt: Att
     false,
   );
   // It goes with the next entry, so a mock whose reply was lost with its worker is used again.
-  if (mock) Object.assign(attempt.evidence, { mocked: true, request: span?.inputs, part: outside.part });
+  if (mock)
+    Object.assign(attempt.evidence, { mocked: true, request: outside.request ?? span?.inputs, part: outside.part });
 
   const watch = new Watch(key, attempt, stage);
   const end = (ending: Pick<EventOf<'operation-ended'>, 'output' | 'error'>): void => {

@@ -36,7 +36,11 @@ export class InnerSpans {
     if (!span) return;
     this.operations.delete(node);
     Object.assign(span.metadata, report);
-    this.book.close(span, { status: error === undefined ? 'completed' : 'failed', outputs: output, error: error ?? null });
+    this.book.close(span, {
+      status: error === undefined ? 'completed' : 'failed',
+      outputs: output,
+      error: error ?? null,
+    });
   }
 
   /** Ends the operation that a node has in flight, if it has one. */

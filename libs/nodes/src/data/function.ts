@@ -26,6 +26,7 @@ export const functionNode = defineNode({
     'In a test the clock stands still, except that it starts to run after 10,000 readings so that a busy wait ends.',
   ].join('\n\n'),
   role: 'step',
+  attachesTo: ['tools'],
   timesItself: true,
   config: z.strictObject({
     code: codeSchema.describe('The body of an async function of `data`, `inputs`, `context`, `item` and `index`'),

@@ -6,6 +6,7 @@ export const setFields = defineNode({
   type: 'set-fields',
   description: 'Builds an object from values and templates.',
   role: 'step',
+  attachesTo: ['tools'],
   config: z.strictObject({
     fields: jsonObject.describe('The output'),
     keep: z.boolean().default(false).describe('Lays the fields over the top-level keys of `data`'),

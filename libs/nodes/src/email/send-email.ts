@@ -24,6 +24,7 @@ export const sendEmail = defineNode({
       'a 5xx refusal, or a message whose [outcome is unknown](connections.md#effects-that-must-not-repeat).',
   ].join('\n\n'),
   role: 'step',
+  attachesTo: ['tools'],
   effect: 'outside',
   defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   connectionType: 'smtp',

@@ -26,8 +26,18 @@ export const loopStart = defineNode({
       mode: z
         .enum(['sequential', 'map', 'distributed'])
         .default('sequential')
-        .describe('With `items`. `distributed` runs as `map` does, on the worker of the run'),
-      concurrency: z.int().min(1).default(10).describe('How many items run at once, unless `sequential`'),
+        .describe('With `items`. `distributed` [spreads them over workers](distributed.md)'),
+      concurrency: z
+        .int()
+        .min(1)
+        .default(10)
+        .describe('How many items run at once, unless `sequential`; over all workers together'),
+      workers: z.int().min(1).max(1_000).default(4).describe('With `distributed`: how many chunks run at once'),
+      chunkSize: z
+        .int()
+        .min(1)
+        .optional()
+        .describe('With `distributed`: the items in a chunk; by default, enough to give each worker about four chunks'),
     })
     .check(
       exactlyOneOf('items', 'while'),
@@ -43,11 +53,20 @@ export const loopStart = defineNode({
   exampleOutput: { item: { id: 7 }, index: 0 },
   checks: () => [['while']],
   run({ config, scope }) {
-    const { items = [], while: check, maxIterations = DEFAULT_MAX_ITERATIONS, mode, concurrency } = config;
+    const {
+      items = [],
+      while: check,
+      maxIterations = DEFAULT_MAX_ITERATIONS,
+      mode,
+      concurrency,
+      workers,
+      chunkSize,
+    } = config;
     if (!check) {
       if (items.length > LIMITS.loopItems) {
         throw new NodeError(`${items.length} items are more than the limit of ${LIMITS.loopItems}`);
       }
+      if (mode === 'distributed') return { items, concurrency, distribution: { workers, chunkSize } };
       return { items, concurrency: mode === 'sequential' ? 1 : concurrency };
     }
     const proceed = holds(check, scope);

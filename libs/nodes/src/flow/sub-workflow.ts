@@ -8,6 +8,7 @@ export const subWorkflow = defineNode({
     'Runs another workflow from its `manual` trigger, or else its first, and gives its output. ' +
     'It fails with the error of a child that fails, and partial success and gaps carry up.',
   role: 'sub-workflow',
+  attachesTo: ['tools'],
   config: z.strictObject({
     workflow: json
       .refine((child) => typeof child === 'string' || isObject(child), 'must be a name or a whole workflow')

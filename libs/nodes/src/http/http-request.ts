@@ -33,6 +33,7 @@ export const httpRequest = defineNode({
       'On a server it reaches only public addresses, the hosts in `GREENROOM_ALLOW_HOSTS` and its own `connection`.',
   ].join('\n\n'),
   role: 'step',
+  attachesTo: ['tools'],
   effect: 'outside',
   defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   usesHttp: true,

@@ -1,19 +1,6 @@
-import { defineNode, NodeError } from '@greenroom/engine';
-import type { Json } from '@greenroom/workflow';
+import { DECISION_SCHEMA, defineNode, requireApproval } from '@greenroom/engine';
 import { z } from 'zod';
 import { ask, questionFields } from './question.js';
-
-export const DECISION_SCHEMA = {
-  type: 'object',
-  properties: { approved: { type: 'boolean' }, comment: { type: 'string' } },
-  required: ['approved'],
-  additionalProperties: false,
-};
-
-export function requireApproval(answer: Json): void {
-  const { approved, comment } = answer as { approved: boolean; comment?: string };
-  if (!approved) throw new NodeError(comment ? `rejected: ${comment}` : 'rejected');
-}
 
 export const approval = defineNode({
   type: 'approval',

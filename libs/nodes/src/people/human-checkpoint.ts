@@ -1,7 +1,6 @@
-import { defineNode } from '@greenroom/engine';
+import { DECISION_SCHEMA, defineNode, requireApproval } from '@greenroom/engine';
 import { isObject, type Json, type JsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
-import { DECISION_SCHEMA, requireApproval } from './approval.js';
 import { askWithSchema, questionFields, schemaField } from './question.js';
 
 export const humanCheckpoint = defineNode({

@@ -1,27 +1,13 @@
 import { parseInstant, type Outcome, type Question } from '@greenroom/engine';
-import { isObject, json } from '@greenroom/workflow';
+import { approversSchema, isObject, json } from '@greenroom/workflow';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
 import { compileAnswerSchema } from './check-answer.js';
 
-const approver = z
-  .string()
-  .trim()
-  .max(320)
-  .regex(
-    /^(admin|editor|viewer|key:\P{C}+|[^\s@\p{C}]+@[^\s@\p{C}]+)$/iu,
-    'must be an email address, a role, or key:NAME',
-  );
-
 /** What every node that asks a person can say. */
 export const questionFields = {
   message: text.pipe(z.string().max(20_000)).optional().describe('What the person is asked'),
-  approvers: z
-    .array(approver)
-    .min(1)
-    .max(1_000)
-    .optional()
-    .describe('Who may answer, in place of any editor: email addresses, roles, or `key:NAME` for a system key'),
+  approvers: approversSchema.optional(),
   deadline: z
     .string()
     .refine((time) => parseInstant(time) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')

@@ -23,6 +23,8 @@ function sectionOf(node: NodeDefinition): string[] {
     `## ${node.type}`,
     node.description,
     ...(node.effect === 'outside' ? ['It reaches outside, so a sealed test must mock it.'] : []),
+    ...(node.connectors ? [`Connectors: ${node.connectors.map(({ name }) => code(name)).join(', ')}.`] : []),
+    ...(node.attachesTo ? [`It can be attached to an agent's ${node.attachesTo.map(code).join(' or ')}.`] : []),
     configOf(node),
     ...(node.role === 'test' ? [] : [`Example output: \`${encode(node.exampleOutput)}\``]),
   ];

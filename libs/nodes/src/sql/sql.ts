@@ -18,6 +18,7 @@ export const sql = defineNode({
       '[outcome is unknown](connections.md#effects-that-must-not-repeat) is not repeated.',
   ].join('\n\n'),
   role: 'step',
+  attachesTo: ['tools'],
   effect: 'outside',
   defaultTimeoutSeconds: DEFAULT_TIMEOUT_SECONDS,
   connectionType: 'postgres',

@@ -7,7 +7,14 @@ const successRate = z
   .describe('The fraction of ended runs that are `completed`; null if none has ended');
 const milliseconds = z.number().nullable();
 
-const usageSchema = executionSummarySchema.pick({ tokens: true, cost: true }).extend({ runs: z.int() });
+const usageSchema = z.object({
+  runs: z.int(),
+  tokens: z.object({ input: z.int(), output: z.int() }),
+  cost: z.number(),
+  unknown: z
+    .object({ tokens: z.int(), cost: z.int() })
+    .describe('How many runs are missing from those sums, because their tokens or their cost are unknown'),
+});
 const briefRunSchema = executionSummarySchema.pick({
   id: true,
   kind: true,
@@ -36,7 +43,7 @@ export const runStatisticsSchema = z.object({
 export const activitySchema = z.object({
   runs: z.int(),
   successRate,
-  averageCost: z.number().nullable().describe('Of ended runs; null if there is none'),
+  averageCost: z.number().nullable().describe('Of the ended runs whose cost is known; null if there is none'),
   lastRun: briefRunSchema.nullable(),
 });
 

@@ -1,8 +1,10 @@
 import type { scheduler } from '@greenroom/contracts';
-import type { Message, MessageBody } from '@greenroom/engine';
+import type { Message } from '@greenroom/engine';
 import { persist } from '@greenroom/platform';
-import { decodeAs } from '@greenroom/workflow';
+import { unpackMessages, type Unpacker } from '@greenroom/runs';
 import type { Grant, SchedulerLink } from './scheduler-link.service.js';
+
+const ignore = (): void => undefined;
 
 export class LeaseLost extends Error {
   override readonly name = 'LeaseLost';
@@ -10,18 +12,26 @@ export class LeaseLost extends Error {
 
 /** This executor's right to one run. */
 export class HeldLease {
-  readonly terms: scheduler.Lease;
+  terms: scheduler.Lease;
+  /** Of the execution whose values it uses: its own, or the one that it is a share of. */
+  readonly runId: string;
+  readonly unpacker: Unpacker;
   /** Aborts with a LeaseLost once the run is no longer this executor's. */
   readonly lost = new AbortController();
   /** When the last call that renewed it was sent, on the monotonic clock. */
   private renewedAt: number;
   private readonly leaseMs: number;
+  private commits: number;
+  private reports = Promise.resolve();
 
   constructor(
     private readonly link: SchedulerLink,
     { lease, leaseMs, askedAt }: Grant,
   ) {
     this.terms = lease;
+    this.runId = lease.share?.parentId ?? lease.executionId;
+    this.unpacker = link.unpackerFor(this.runId);
+    this.commits = lease.commits;
     this.leaseMs = leaseMs;
     this.renewedAt = askedAt;
   }
@@ -39,8 +49,25 @@ export class HeldLease {
   /** Resolves only while the lease still has time to run, so that an effect is not begun on one that may have moved. */
   async append(commit: scheduler.Commit): Promise<Message[]> {
     const inbox = await this.persist(() => this.through(() => this.link.append(commit)));
+    this.commits = commit.number + 1;
     while (!commit.stop && this.age > this.leaseMs / 2) await this.persist(() => this.renew());
     return inbox;
+  }
+
+  /** Brings the terms up to date, as if the run had just been claimed. No commit may be under way. */
+  async refresh(): Promise<void> {
+    const { executionId, epoch, commits, retrace } = this.terms;
+    const { held, inbox } = await this.persist(() => this.link.renew({ executionId, epoch }));
+    if (!held) this.drop('its lease has moved');
+    this.lost.signal.throwIfAborted();
+    this.terms = { ...this.terms, inbox, commits: this.commits, retrace: retrace && commits === this.commits };
+  }
+
+  /** Reports arrive in order. One that fails is only a stale line in the API. */
+  reportWorker({ awaiting, lost = false }: { awaiting?: string; lost?: boolean }): Promise<void> {
+    const { executionId, epoch } = this.terms;
+    const send = (): Promise<unknown> => this.link.reportWorker({ executionId, epoch, awaiting, lost });
+    return (this.reports = this.reports.then(() => this.persist(send)).then(ignore, ignore));
   }
 
   /** Outlasts a restart of the scheduler or its database. */
@@ -62,10 +89,6 @@ export class HeldLease {
     if (!held) this.drop('its lease has moved');
     this.lost.signal.throwIfAborted();
     this.renewedAt = Math.max(this.renewedAt, sentAt);
-    return messagesOf(inbox);
+    return unpackMessages(this.unpacker, inbox);
   }
-}
-
-export function messagesOf(inbox: readonly scheduler.InboxMessage[]): Message[] {
-  return inbox.map(({ id, bodyJson }) => ({ id, ...decodeAs<MessageBody>(bodyJson) }));
 }

@@ -1,10 +1,11 @@
-import { INBOX, WORK, type bus } from '@greenroom/contracts';
+import { INBOX, SHARES, WORK, type bus } from '@greenroom/contracts';
 import { Bus, CONFIG, Lifetime, Log, pause } from '@greenroom/platform';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { ExecutorConfig } from '../executor.config.js';
+import { SessionAffinity } from '../workers/session-affinity.service.js';
+import { Drivers } from './drivers.service.js';
 import { HeldLease, LeaseLost } from './held-lease.js';
 import { HostedRun } from './hosted-run.js';
-import { RunLoader } from './run-loader.service.js';
 import { SchedulerLink } from './scheduler-link.service.js';
 
 const CHECK_IN_MS = 200;
@@ -25,7 +26,8 @@ export class Host implements OnApplicationBootstrap {
   constructor(
     private readonly bus: Bus,
     private readonly link: SchedulerLink,
-    private readonly loader: RunLoader,
+    private readonly drivers: Drivers,
+    private readonly affinity: SessionAffinity,
     private readonly lifetime: Lifetime,
     private readonly log: Log,
     @Inject(CONFIG) private readonly config: ExecutorConfig,
@@ -33,10 +35,15 @@ export class Host implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const concurrency = Math.min(MESSAGES_IN_HAND, this.config.GREENROOM_EXECUTOR_CAPACITY);
-    this.bus.read(WORK, { concurrency, handle: (work) => (work.alone ? this.takeAlone(work) : this.take(work)) });
+    this.bus.read(WORK, {
+      concurrency,
+      handle: (work) => (work.alone ? this.takeAlone(work) : this.takeOrOffer(work)),
+    });
+    this.bus.read(SHARES, { concurrency: this.config.GREENROOM_CHUNK_SLOTS, handle: (work) => this.takeShare(work) });
     this.bus.listen(INBOX, ({ executionId }) => {
       for (const run of this.runs) if (run.lease.terms.executionId === executionId) void run.checkIn();
     });
+    this.affinity.start((id) => this.lifetime.track('taking a turn', this.take([id])));
     const heartbeat = setInterval(() => this.renewLeases(), CHECK_IN_MS);
     this.lifetime.signal.addEventListener('abort', () => {
       this.lifetime.track(
@@ -46,7 +53,13 @@ export class Host implements OnApplicationBootstrap {
     });
   }
 
-  private async take({ executionIds }: bus.Work): Promise<void> {
+  private async takeOrOffer({ executionIds }: bus.Work): Promise<void> {
+    const offers = executionIds.map((id) => this.affinity.offer(id)?.then(() => this.take([id])));
+    const others = executionIds.filter((_, position) => !offers[position]);
+    await Promise.all([this.take(others), ...offers.filter((offer) => offer !== undefined)]);
+  }
+
+  private async take(executionIds: readonly string[]): Promise<void> {
     const claims: Promise<unknown>[] = [];
     try {
       for (const id of executionIds) {
@@ -57,6 +70,12 @@ export class Host implements OnApplicationBootstrap {
     } finally {
       await Promise.all(claims);
     }
+  }
+
+  /** Its slot stays taken until it has left. It needs no other room, so runs that wait for shares cannot keep them out. */
+  private async takeShare({ executionIds: [id = ''] }: bus.Work): Promise<void> {
+    while (this.reserved) await this.change();
+    await (await this.claim(id))?.left.catch(() => undefined);
   }
 
   /** The other runs are given back, and none is taken until this one has moved on. */
@@ -89,7 +108,7 @@ export class Host implements OnApplicationBootstrap {
   }
 
   private host(lease: HeldLease): HostedRun {
-    const run = new HostedRun(lease, this.loader);
+    const run = new HostedRun(lease, this.drivers);
     const fields = { executionId: lease.terms.executionId };
     this.runs.add(run);
     void run.left

@@ -1,6 +1,5 @@
-import type { Runner } from '@greenroom/engine';
+import type { Driver, Drivers } from './drivers.service.js';
 import type { HeldLease } from './held-lease.js';
-import type { RunLoader } from './run-loader.service.js';
 
 /** One run on this executor, from its claim until it is let go. */
 export class HostedRun {
@@ -8,37 +7,37 @@ export class HostedRun {
   readonly cleared: Promise<void>;
   /** Rejects if the run was dropped instead of let go. */
   readonly left: Promise<void>;
-  private runner: Runner | undefined;
+  private driver: Driver | undefined;
   private leaving = false;
 
   constructor(
     readonly lease: HeldLease,
-    loader: RunLoader,
+    drivers: Drivers,
   ) {
     let clear = (): void => undefined;
     this.cleared = new Promise((resolve) => (clear = resolve));
-    this.left = this.run(loader, clear).finally(clear);
+    this.left = this.run(drivers, clear).finally(clear);
   }
 
   /** Renews the lease and passes on any messages. A failure is not fatal: the lease outlasts several tries. */
   async checkIn(): Promise<void> {
     const messages = await this.lease.renew().catch(() => []);
-    this.runner?.deliver(messages);
+    this.driver?.deliver(messages);
   }
 
   /** Lets the nodes at work finish, then gives the run back. */
   yield(): void {
     this.leaving = true;
-    this.runner?.yield();
+    this.driver?.yield();
   }
 
-  private async run(loader: RunLoader, onAdvance: () => void): Promise<void> {
+  private async run(drivers: Drivers, onCleared: () => void): Promise<void> {
     const { signal } = this.lease.lost;
-    const runner = await loader.load(this.lease, onAdvance);
+    const driver = await drivers.for(this.lease, onCleared);
     signal.throwIfAborted();
-    signal.addEventListener('abort', () => runner.abandon(signal.reason));
-    this.runner = runner;
-    if (this.leaving) runner.yield();
-    await runner.run();
+    signal.addEventListener('abort', () => driver.abandon(signal.reason));
+    this.driver = driver;
+    if (this.leaving) driver.yield();
+    await driver.run();
   }
 }

@@ -1,6 +1,6 @@
 import { scheduler } from '@greenroom/contracts';
-import type { Commit, Journal, OpenQuestion, Receipt, Stop } from '@greenroom/engine';
-import { packEntries, type Packer, type StoredResult } from '@greenroom/runs';
+import type { Commit, Entry, Job, Journal, OpenQuestion, Receipt, Stop } from '@greenroom/engine';
+import { hashOf, packEntries, stateWritesOf, type Packer, type StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { partsOf } from '../tracing/trace-parts.js';
 import type { TracePublisher } from '../tracing/trace-publisher.service.js';
@@ -11,10 +11,18 @@ const STOPS = {
   parked: scheduler.StopType.STOP_TYPE_PARKED,
   paused: scheduler.StopType.STOP_TYPE_PAUSED,
   yielded: scheduler.StopType.STOP_TYPE_YIELDED,
+  returned: scheduler.StopType.STOP_TYPE_RETURNED,
 } as const;
 
 /** A list of executions shows the error. The whole of it is in the result. */
 const MAX_LISTED_ERROR = 10_000;
+
+const ANNOUNCEMENTS: readonly Entry['type'][] = ['effect-started', 'operation-started', 'share-taken', 'run-recovered'];
+
+/** Whether the entries move the run on, as opposed to only announcing work. */
+export function advances(entries: readonly Entry[]): boolean {
+  return entries.some(({ type }) => !ANNOUNCEMENTS.includes(type));
+}
 
 /** A run's journal in the scheduler. Large values go first, then the commit, and only then the spans. */
 export class RemoteJournal implements Journal {
@@ -23,6 +31,7 @@ export class RemoteJournal implements Journal {
 
   constructor(
     private readonly lease: HeldLease,
+    private readonly job: Job,
     private readonly packer: Packer,
     private readonly publisher: TracePublisher,
     private readonly onAdvance: () => void,
@@ -34,7 +43,9 @@ export class RemoteJournal implements Journal {
     const { lease, packer } = this;
     const { trace, stop } = commit;
     const request = this.requestFor(commit);
-    const parts = partsOf(lease.terms, trace, stop?.type === 'ended' ? stop.traceSize : undefined, packer);
+    // The run that dealt a share makes its spans.
+    const size = stop?.type === 'ended' ? stop.traceSize : undefined;
+    const parts = lease.terms.share ? [] : partsOf(lease.terms, trace, size, packer);
     await lease.persist(() => packer.upload());
     const inbox = await lease.append(request);
     this.number += 1;
@@ -43,17 +54,27 @@ export class RemoteJournal implements Journal {
     return { inbox };
   }
 
-  private requestFor({ entries, progress, questions, consumed, reply, stop }: Commit): scheduler.Commit {
-    const { executionId, epoch } = this.lease.terms;
+  private requestFor({ entries, progress, questions, state, shares, consumed, reply, stop }: Commit): scheduler.Commit {
+    const { executionId, epoch, workflowId, kind, share } = this.lease.terms;
+    const fault = stop?.type === 'returned' ? stop.fault : undefined;
     return {
       executionId,
       epoch,
       number: this.number,
       entriesPacked: packEntries(this.packer, entries),
-      advances: entries.some(({ type }) => type !== 'effect-started' && type !== 'run-recovered'),
+      advances: advances(entries),
       startedAt: entries[0]?.at,
       done: progress.done,
       questions: [...questions].map(([task, question]) => ({ task, ...(question && this.questionOf(question)) })),
+      state: state.flatMap((change) =>
+        workflowId ? stateWritesOf({ workflowId, kind }, change, this.job.session) : [],
+      ),
+      shares: [...shares].map(([key, job]) => ({
+        id: this.shareId(key),
+        key,
+        jobPacked: job && this.packer.pack(job),
+      })),
+      share: share && { parentId: share.parentId, key: share.key, faultJson: fault && encode(fault) },
       consumed: [...consumed],
       replyPacked: reply && this.packer.pack(reply),
       stop: stop ? STOPS[stop.type] : scheduler.StopType.STOP_TYPE_UNSPECIFIED,
@@ -62,13 +83,17 @@ export class RemoteJournal implements Journal {
     };
   }
 
+  private shareId(key: string): string {
+    return hashOf(`${this.job.id} ${key}`).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+  }
+
   private questionOf({ data, deadline, ...question }: OpenQuestion): Omit<scheduler.QuestionChange, 'task'> {
     // A test's deadlines are in virtual time.
     const questionJson = encode({ ...question, deadline: this.lease.terms.kind === 'test' ? undefined : deadline });
     return { questionJson, subjectPacked: data === undefined ? undefined : this.packer.pack({ data }) };
   }
 
-  private endingOf({ result, at, traceSize, onFailure }: Extract<Stop, { type: 'ended' }>): scheduler.Ending {
+  private endingOf({ result, at, usage, traceSize, onFailure }: Extract<Stop, { type: 'ended' }>): scheduler.Ending {
     const { status, resumable, ...stored } = result;
     return {
       status,
@@ -78,6 +103,9 @@ export class RemoteJournal implements Journal {
       at,
       traceLogs: traceSize.logs,
       onFailureJson: onFailure && encode(onFailure),
+      inputTokens: usage.inputTokens ?? undefined,
+      outputTokens: usage.outputTokens ?? undefined,
+      cost: usage.cost ?? undefined,
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { scheduler } from '@greenroom/contracts';
 import { batched, isUnavailable, Peers } from '@greenroom/platform';
+import { Unpacker } from '@greenroom/runs';
 import { Injectable } from '@nestjs/common';
 
 /** The calls that all of an executor's runs make, gathered so that they share round trips and commits. */
@@ -26,6 +27,14 @@ export class SchedulerLink {
   );
 
   constructor(private readonly peers: Peers) {}
+
+  unpackerFor(executionId: string): Unpacker {
+    return new Unpacker(this.peers.scheduler, executionId);
+  }
+
+  reportWorker(report: scheduler.ReportWorkerRequest): Promise<unknown> {
+    return this.peers.scheduler.reportWorker(report);
+  }
 }
 
 export type Grant = NonNullable<Awaited<ReturnType<SchedulerLink['claim']>>>;

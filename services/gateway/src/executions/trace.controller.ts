@@ -9,13 +9,17 @@ import { z } from 'zod';
 import { logFilters } from '../history/filters.js';
 import { listOf, offsetOf, pageQuery, streamedList } from '../http/lists.js';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { TokenFeed } from './token-feed.js';
 
 const spans = route({
   method: 'GET',
   path: '/executions/:id/spans',
   summary: "List a run's spans, in the order in which they opened",
   access: 'viewer',
-  query: pageQuery,
+  query: pageQuery.extend({
+    nodeId: logFilters.nodeId,
+    type: spanSchema.shape.span_type.optional().describe('Only spans of this type'),
+  }),
   replies: { 200: listOf(spanSchema) },
 });
 const logs = route({
@@ -31,7 +35,8 @@ const events = route({
   path: '/executions/:id/events',
   summary: "Follow a run's events until it ends",
   description:
-    "Server-sent events. Each is a line of the run's log: its `sequence` is the id, and its `event` the name.",
+    "Server-sent events. A line of the run's log has its `sequence` for an id, and its `event` for a name. " +
+    "A piece of a model's reply is a `token`, which has no id and is not sent again.",
   access: 'viewer',
   headers: z.object({
     'last-event-id': z
@@ -59,7 +64,10 @@ export class TraceController {
   @Route(spans)
   async listSpans(@Checked() { params: { id }, query }: Call<typeof spans>): Promise<StreamableFile> {
     const whole = await this.traceSettled(id);
-    const { total, items } = await this.traces.spans(id, offsetOf(query), query.pageSize);
+    const { total, items } = await this.traces.spans(id, offsetOf(query), query.pageSize, {
+      nodeId: query.nodeId,
+      spanType: query.type,
+    });
     return streamedList({ total, items: whole ? closingLost(items, whole) : items });
   }
 
@@ -90,24 +98,36 @@ export class TraceController {
 
   private async *eventsOf(id: string, from: number, signal: AbortSignal): AsyncGenerator<string> {
     const bell = new Bell();
-    const stopListening = this.bus.listen(logNotices(id), bell.ring);
+    let isLogDue = true;
+    const stopListening = this.bus.listen(logNotices(id), () => {
+      isLogDue = true;
+      bell.ring();
+    });
+    const tokens = new TokenFeed(this.bus, id, bell.ring);
     try {
       yield 'retry: 1000\n\n';
       for (let after = from, traced = false; !signal.aborted;) {
         let ended = false;
-        for await (const line of (await this.traces.logs(id, after)).items) {
+        // A token wakes this too, and should not cost a query.
+        const readsLog = isLogDue;
+        isLogDue = false;
+        for await (const line of readsLog ? (await this.traces.logs(id, after)).items : []) {
+          yield* tokens.take();
           yield `id: ${line.sequence}\nevent: ${line.event}\ndata: ${encode(line)}\n\n`;
           after = line.sequence;
           ended = line.event === 'run.ended';
         }
         if (traced) return;
+        yield* tokens.take();
         if (!ended && (await bell.wait(POLL_MS, signal))) continue;
+        isLogDue = true;
         // A failed run may have been resumed since its `run.ended`.
         traced = (await this.traceSettled(id)) !== undefined;
         if (!ended) yield ':\n\n';
       }
     } finally {
       stopListening();
+      tokens.close();
     }
   }
 

@@ -38,9 +38,9 @@ export interface SummaryRow {
   undelivered: boolean | null;
   awaiting: string | null;
   concurrency: string | null;
-  input_tokens: number;
-  output_tokens: number;
-  cost: number;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  cost: number | null;
 }
 
 export function summaryOf(row: SummaryRow): ExecutionSummary {

@@ -7,7 +7,8 @@ export const TRIGGER_LENGTH = 500;
 export const FACTS = `e.id, e.number, coalesce(e.workflow_id, '00000000-0000-0000-0000-000000000000') as workflow_id, e.kind,
   left(e.trigger, ${TRIGGER_LENGTH}) as trigger, e.trigger_type, coalesce(e.started_by, '') as started_by, ${STATUS} as status,
   e.created_at, e.ended_at, greatest(0, date_part('epoch', e.ended_at - e.started_at) * 1000)::bigint as duration_ms,
-  e.input_tokens, e.output_tokens, e.cost`;
+  coalesce(e.input_tokens, 0) as input_tokens, coalesce(e.output_tokens, 0) as output_tokens, coalesce(e.cost, 0) as cost,
+  (e.input_tokens + e.output_tokens is null)::int as uncounted, (e.cost is null)::int as unpriced`;
 
 /**
  * The runs that are not in `history`, in its shape: those in progress, and those that have just ended. A statement that

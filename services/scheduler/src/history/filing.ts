@@ -38,11 +38,13 @@ async function addUp(sql: Sql, sign: 1 | -1, change: string, ids: readonly strin
     `with changed as (${change} returning *), tallied as (
        insert into scheduler.tallies as t
        select workflow_id, width, minute, kind, trigger, trigger_type, started_by, status,
-         ${sign} * count(*), ${sign} * sum(input_tokens), ${sign} * sum(output_tokens), ${sign} * sum(cost)
+         ${sign} * count(*), ${sign} * sum(input_tokens), ${sign} * sum(output_tokens), ${sign} * sum(cost),
+         ${sign} * sum(uncounted), ${sign} * sum(unpriced)
        from changed, ${PERIODS} group by 1, 2, 3, 4, 5, 6, 7, 8
        on conflict on constraint tallies_pkey do update
        set runs = t.runs + excluded.runs, input_tokens = t.input_tokens + excluded.input_tokens,
-         output_tokens = t.output_tokens + excluded.output_tokens, cost = t.cost + excluded.cost
+         output_tokens = t.output_tokens + excluded.output_tokens, cost = t.cost + excluded.cost,
+         uncounted = t.uncounted + excluded.uncounted, unpriced = t.unpriced + excluded.unpriced
        returning ctid as place, runs
      ), timed as (
        insert into scheduler.durations as d

@@ -5,7 +5,9 @@ import { readMail } from '../inbox/inbox.js';
 import { recordQuestions } from '../inbox/waits.js';
 import type { Ended } from '../metrics/run-metrics.service.js';
 import { lockRuns, type ActiveRun, type ActiveState } from '../queue/active-run.js';
-import { admit, type Ready } from '../queue/admit.js';
+import { wake, type Ready } from '../queue/admit.js';
+import { relativesOf, reportShares, settleShares } from '../shares/shares.js';
+import { writeState } from '../state/write-state.js';
 import { writeCommits, type Accepted } from './write-commits.js';
 
 const { StopType } = scheduler;
@@ -14,6 +16,8 @@ export interface Appended {
   readonly standings: scheduler.Standing[];
   readonly ready: Ready[];
   readonly ended: Ended[];
+  /** The leased runs that have new mail. */
+  readonly nudged: string[];
   readonly notices: [executionId: string, notice: bus.RunNotice][];
 }
 
@@ -23,7 +27,7 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
     (
       await lockRuns(
         sql,
-        commits.map(({ executionId }) => executionId),
+        commits.flatMap((commit) => [commit.executionId, ...relativesOf(commit)]),
       )
     ).map((run) => [run.execution_id, run]),
   );
@@ -39,27 +43,33 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
     if (run?.state === 'leased' && run.commits === commit.number) fresh.set(commit.executionId, { commit, run });
   }
 
-  await consumeMail(sql, [...fresh.values()]);
-  const mail = await readMail(sql, [...runs.values()]);
+  const freshCommits = [...fresh.values()].map(({ commit }) => commit);
+  const mailed = await reportShares(sql, freshCommits, runs);
+  const hasMail = (run: ActiveRun): boolean => run.has_mail || mailed.has(run.execution_id);
+  await consumeMail(
+    sql,
+    [...fresh.values()].filter(({ run }) => hasMail(run)).map(({ commit }) => commit),
+  );
+  const mail = await readMail(
+    sql,
+    commits.flatMap((commit) => leaseOf(commit) ?? []).map((run) => ({ ...run, has_mail: hasMail(run) })),
+  );
   const accepted = [...fresh.values()].map(({ commit, run }): Accepted => {
     const hasMail = mail.has(commit.executionId);
     return { commit, run, hasMail, state: nextState(commit, run, hasMail) };
   });
   const ended = accepted.length > 0 ? await writeCommits(sql, accepted) : [];
-  await recordQuestions(
-    sql,
-    accepted.map(({ commit }) => commit),
-  );
-
+  await recordQuestions(sql, freshCommits);
+  await writeState(sql, freshCommits);
+  const dealt = await settleShares(sql, freshCommits, runs);
   await recordFailures(
     sql,
     accepted.filter(({ run }) => run.trace_logs === null).map(({ commit }) => commit),
   );
 
   const freed = accepted.filter(({ run, state }) => run.holds_slot && state !== 'leased' && state !== 'ready');
-  const yielded = accepted
-    .filter(({ state }) => state === 'ready')
-    .map(({ run }) => ({ execution_id: run.execution_id, deaths: 0 }));
+  const yielded = accepted.filter(({ state }) => state === 'ready').map(({ run }) => ({ ...run, deaths: 0 }));
+  const mailedIn = (state: ActiveState): string[] => [...mailed].filter((id) => runs.get(id)?.state === state);
   const states = new Map(accepted.map(({ run, state }) => [run.execution_id, state]));
   return {
     standings: commits.map((commit) => {
@@ -69,18 +79,23 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
     }),
     ready: [
       ...yielded,
-      ...(await admit(
+      ...dealt,
+      ...(await wake(
         sql,
+        mailedIn('parked'),
         freed.map(({ run }) => run.lane),
       )),
     ],
     ended,
+    nudged: mailedIn('leased'),
     notices: accepted.flatMap(noticeOf),
   };
 }
 
 function nextState({ stop }: scheduler.Commit, { wanted }: ActiveRun, hasMail: boolean): ActiveState {
-  if (stop === StopType.STOP_TYPE_ENDED) return 'tracing';
+  if (stop === StopType.STOP_TYPE_ENDED || stop === StopType.STOP_TYPE_RETURNED) return 'tracing';
+  // Mail waits for the resume. The shares of a loop would otherwise keep a run from ever pausing.
+  if (stop === StopType.STOP_TYPE_PAUSED && wanted === 'pause') return 'paused';
   if (stop === StopType.STOP_TYPE_YIELDED) return wanted === 'pause' ? 'paused' : 'ready';
   // Parking with a message unread would leave it unread for good.
   if (stop === StopType.STOP_TYPE_UNSPECIFIED || hasMail) return 'leased';
@@ -89,12 +104,10 @@ function nextState({ stop }: scheduler.Commit, { wanted }: ActiveRun, hasMail: b
 }
 
 /** Deletes the messages that the commits act on; for a run that has ended, all of them. */
-async function consumeMail(sql: Sql, fresh: readonly Pick<Accepted, 'commit' | 'run'>[]): Promise<void> {
-  const consumed = fresh
-    .filter(({ run }) => run.has_mail)
-    .flatMap(({ commit }) =>
-      (commit.ending ? [null] : commit.consumed).map((id) => ({ executionId: commit.executionId, id })),
-    );
+async function consumeMail(sql: Sql, commits: readonly scheduler.Commit[]): Promise<void> {
+  const consumed = commits.flatMap(({ executionId, ending, consumed: ids }) =>
+    (ending ? [null] : ids).map((id) => ({ executionId, id })),
+  );
   if (consumed.length === 0) return;
   await sql.query(
     `delete from scheduler.inbox i using unnest($1::uuid[], $2::bigint[]) c (execution_id, id)

@@ -1,4 +1,4 @@
-import { runNotices, scheduler } from '@greenroom/contracts';
+import { INBOX, runNotices, scheduler } from '@greenroom/contracts';
 import { batched, Bus, Database, isOutage, RpcController } from '@greenroom/platform';
 import { MIB } from '@greenroom/workflow';
 import { RunMetrics } from '../metrics/run-metrics.service.js';
@@ -14,8 +14,11 @@ export class JournalController {
   /** Group commit: the appends that arrive during one transaction share the next. */
   private readonly commit = batched(
     async (commits: scheduler.Commit[]) => {
-      const { standings, ready, ended, notices } = await this.database.transaction((sql) => append(sql, commits));
+      const { standings, ready, ended, nudged, notices } = await this.database.transaction((sql) =>
+        append(sql, commits),
+      );
       for (const [executionId, notice] of notices) this.bus.announce(runNotices(executionId), notice);
+      for (const executionId of nudged) this.bus.announce(INBOX, { executionId });
       this.dispatcher.dispatch(ready);
       this.metrics.ended(ended);
       return standings;

@@ -17,6 +17,7 @@ interface LeaseRow {
   trigger: string;
   job_packed: string;
   created_at: Date;
+  share: scheduler.LeasedShare | null;
 }
 
 @RpcController(scheduler.SchedulerServiceService)
@@ -35,10 +36,13 @@ export class LeasesController {
            select execution_id from scheduler.active where execution_id = any($1::uuid[]) and state = 'ready'
            order by execution_id for update
          ))
-         returning execution_id, epoch, commits, retrace, has_mail
+         returning execution_id, epoch, commits, retrace, has_mail, parent_id
        )
-       select c.*, e.kind, e.workflow_id, e.started_by, e.program_hash, e.trigger, e.job_packed, e.created_at
-       from claimed c join scheduler.executions e on e.id = c.execution_id and e.id = any($1) order by e.number`,
+       select c.*, e.kind, e.workflow_id, e.started_by, e.program_hash, e.trigger, e.job_packed, e.created_at,
+         (select json_build_object('parentId', c.parent_id, 'key', key, 'jobPacked', job_packed)
+          from scheduler.shares where c.parent_id is not null and id = c.execution_id) as share
+       from claimed c, lateral (select * from scheduler.executions where id = coalesce(c.parent_id, c.execution_id) offset 0) e
+       order by e.number`,
       [executionIds],
     );
     const mail = await readMail(this.database, rows);
@@ -54,6 +58,7 @@ export class LeasesController {
       createdAt: row.created_at.getTime(),
       commits: row.commits,
       retrace: row.retrace,
+      share: row.share ?? undefined,
       inbox: mail.get(row.execution_id) ?? [],
     }));
     return { leases, leaseMs: this.config.GREENROOM_LEASE_MS };

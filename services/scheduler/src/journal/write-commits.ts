@@ -21,9 +21,10 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
   const changed = await sql.query<Ended | { status: null }>(
     `with c as (
        select * from unnest($1::uuid[], $2::int[], $3::text[], $4::text[], $5::bool[], $6::bool[], $7::timestamptz[], $8::int[],
-         $9::timestamptz[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bool[], $15::timestamptz[], $16::int[])
+         $9::timestamptz[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bool[], $15::timestamptz[], $16::int[],
+         $17::bigint[], $18::bigint[], $19::numeric[])
        as c (id, number, entries, state, has_mail, advances, started_at, done,
-         wake_at, reply, status, error, result, resumable, ended_at, trace_logs)
+         wake_at, reply, status, error, result, resumable, ended_at, trace_logs, input_tokens, output_tokens, cost)
      ), journaled as (
        insert into scheduler.journal select id, number, entries from c where entries is not null
      ), moved as (
@@ -36,7 +37,8 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
      )
      update scheduler.executions e
      set reply_packed = coalesce(e.reply_packed, c.reply), status = c.status, error_json = c.error, result_packed = c.result,
-       resumable = c.resumable, started_at = c.started_at, ended_at = c.ended_at
+       resumable = c.resumable, started_at = c.started_at, ended_at = c.ended_at,
+       input_tokens = c.input_tokens, output_tokens = c.output_tokens, cost = c.cost
      from c where e.id = c.id and e.id = any($1) and e.status is null and (c.status is not null or c.reply is not null)
      returning ${ENDED_COLUMNS}`,
     columnsOf(
@@ -57,6 +59,9 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
       ({ commit }) => commit.ending?.resumable ?? false,
       ({ commit }) => dateOf(commit.ending?.at),
       ({ commit, run }) => commit.ending?.traceLogs ?? run.trace_logs,
+      ({ commit: { ending } }) => (ending ? ending.inputTokens : 0),
+      ({ commit: { ending } }) => (ending ? ending.outputTokens : 0),
+      ({ commit: { ending } }) => (ending ? ending.cost : 0),
     ),
   );
   return changed.filter((run) => run.status !== null);

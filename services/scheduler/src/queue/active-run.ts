@@ -13,6 +13,8 @@ export type ActiveState = 'queued' | 'ready' | 'leased' | 'parked' | 'paused' | 
 
 export interface ActiveRun {
   readonly execution_id: string;
+  /** Of a share: the run that dealt it. */
+  readonly parent_id: string | null;
   readonly lane: string | null;
   readonly state: ActiveState;
   readonly holds_slot: boolean;
@@ -33,7 +35,7 @@ export interface ActiveRun {
  */
 export function lockRuns(sql: Sql, ids: readonly string[]): Promise<ActiveRun[]> {
   return sql.query(
-    `select execution_id, lane, state, holds_slot, epoch, commits, has_mail, wanted, started_at, trace_logs
+    `select execution_id, parent_id, lane, state, holds_slot, epoch, commits, has_mail, wanted, started_at, trace_logs
      from scheduler.active where execution_id = any($1::uuid[]) order by execution_id for update`,
     [ids],
   );

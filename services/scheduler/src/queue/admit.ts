@@ -5,6 +5,8 @@ export interface Ready {
   readonly execution_id: string;
   /** How many workers it has lost since it last moved on. */
   readonly deaths: number;
+  /** Of a share of a distributed loop. */
+  readonly parent_id?: string | null;
 }
 
 /** Gives the lanes' free slots to the runs that wait for one. Call it in any transaction that frees a slot or queues a run. */
@@ -44,20 +46,18 @@ export async function stalledLanes(sql: Sql): Promise<string[]> {
   return rows.map(({ lane }) => lane);
 }
 
-/** Puts locked runs that hold no worker back in line, ahead of new ones. */
-export async function wake(sql: Sql, ids: readonly string[]): Promise<Ready[]> {
+/** Puts locked runs that hold no worker back in line, ahead of new ones, and fills the slots of their lanes and of `freed`. */
+export async function wake(sql: Sql, ids: readonly string[], freed: readonly (string | null)[] = []): Promise<Ready[]> {
+  if (ids.length === 0) return admit(sql, freed);
   const woken = await sql.query<Ready & { lane: string | null }>(
     `update scheduler.active
      set state = case when lane is null then 'ready' else 'queued' end, since = now(), woken = started_at is not null
      where execution_id = any($1::uuid[])
-     returning execution_id, deaths, lane`,
+     returning execution_id, deaths, lane, parent_id`,
     [ids],
   );
   return [
     ...woken.filter(({ lane }) => lane === null),
-    ...(await admit(
-      sql,
-      woken.map(({ lane }) => lane),
-    )),
+    ...(await admit(sql, [...woken.map(({ lane }) => lane), ...freed])),
   ];
 }

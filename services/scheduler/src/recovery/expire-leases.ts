@@ -3,8 +3,10 @@ import type { StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { post } from '../inbox/inbox.js';
 import { ENDED_COLUMNS, type Ended } from '../metrics/run-metrics.service.js';
-import { admit, type Ready } from '../queue/admit.js';
+import { lockRuns } from '../queue/active-run.js';
+import { wake, type Ready } from '../queue/admit.js';
 import { DEATHS_BEFORE_ALONE } from '../queue/dispatcher.service.js';
+import { deleteShares } from '../shares/shares.js';
 
 /** The last three of these were with no other run on the worker. */
 const DEATHS_BEFORE_FAILING = DEATHS_BEFORE_ALONE + 3;
@@ -32,7 +34,7 @@ export async function expireLeases(
          select execution_id from scheduler.active
          where state = 'leased' and since < now() - $1 * interval '1 ms' limit 1000 for update skip locked
        ))
-       returning execution_id, deaths, state, lane
+       returning execution_id, deaths, state, lane, parent_id
      ), counted as (
        update scheduler.executions set recoveries = recoveries + 1 where id = any(array(select execution_id from expired))
      )
@@ -40,14 +42,25 @@ export async function expireLeases(
     [leaseMs],
   );
   const ended: Ended[] = [];
-  for (const { execution_id, deaths } of expired) {
+  const woken: string[] = [];
+  for (const { execution_id, deaths, parent_id } of expired) {
     const reason = `the run lost its worker ${deaths} times without moving on, also when it had one to itself`;
     if (deaths === DEATHS_BEFORE_FAILING) await post(sql, execution_id, { type: 'fail', reason });
-    if (deaths >= DEATHS_BEFORE_GIVING_UP) ended.push(...(await giveUp(sql, execution_id, reason)));
+    if (deaths < DEATHS_BEFORE_GIVING_UP) continue;
+    if (parent_id) woken.push(...(await giveUpShare(sql, execution_id, parent_id, reason)));
+    else ended.push(...(await giveUp(sql, execution_id, reason)));
   }
   const goesOn = ({ state, deaths }: Expired): boolean => state === 'ready' && deaths < DEATHS_BEFORE_GIVING_UP;
   const freed = expired.filter((run) => !goesOn(run)).map(({ lane }) => lane);
-  return { count: expired.length, ready: [...expired.filter(goesOn), ...(await admit(sql, freed))], ended };
+  return { count: expired.length, ready: [...expired.filter(goesOn), ...(await wake(sql, woken, freed))], ended };
+}
+
+/** Fails the run that dealt it. Gives that run, if it has to be woken for it. */
+async function giveUpShare(sql: Sql, id: string, parentId: string, reason: string): Promise<string[]> {
+  await deleteShares(sql, [id]);
+  const [parent] = await lockRuns(sql, [parentId]);
+  if (parent?.trace_logs === null) await post(sql, parentId, { type: 'fail', reason });
+  return parent?.state === 'parked' ? [parentId] : [];
 }
 
 /** Ends a run without a worker, and so without its nodes' states or the end of its trace. */

@@ -1,4 +1,4 @@
-import { SPANS, WORK, type Queue } from '@greenroom/contracts';
+import { SHARES, SPANS, WORK, type Queue } from '@greenroom/contracts';
 import { Bus, CONFIG, Database, Lifetime } from '@greenroom/platform';
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { RunMetrics } from '../metrics/run-metrics.service.js';
@@ -36,7 +36,7 @@ export class Sweeper implements OnApplicationBootstrap {
     sweep('waking parked runs', () => this.wakeParked());
     sweep('filling free slots', () => this.fillSlots());
     sweep('expiring leases', () => this.expireLeases());
-    sweep('dispatching lost work', () => this.redispatch());
+    sweep('dispatching lost work', async () => [...(await this.redispatch(WORK)), ...(await this.redispatch(SHARES))]);
     sweep('republishing lost traces', () => this.retrace());
   }
 
@@ -71,21 +71,22 @@ export class Sweeper implements OnApplicationBootstrap {
     return ready;
   }
 
-  private async redispatch(): Promise<Ready[]> {
-    const before = await this.lostBefore('ready', WORK);
+  private async redispatch(queue: Queue<unknown>): Promise<Ready[]> {
+    const before = await this.lostBefore('ready', queue);
     if (!before) return [];
     return this.database.query(
       `with lost as (
          update scheduler.active set since = now() where execution_id = any(array(
-           select execution_id from scheduler.active where state = 'ready' and since < $1 order by since limit ${BATCH} for update skip locked
+           select execution_id from scheduler.active where state = 'ready' and since < $1 and (parent_id is not null) = $2
+           order by since limit ${BATCH} for update skip locked
          ))
-         returning execution_id, deaths, number
+         returning execution_id, deaths, number, parent_id
        ), counted as (
          update scheduler.executions set submission_retries = submission_retries + 1
          where id = any(array(select execution_id from lost)) and status is null
        )
-       select execution_id, deaths from lost order by number`,
-      [before],
+       select execution_id, deaths, parent_id from lost order by number`,
+      [before, queue === SHARES],
     );
   }
 

@@ -6,7 +6,7 @@ import { encode } from '@greenroom/workflow';
 import { EXECUTIONS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from '../executions/summary.js';
 import { listRuns } from '../history/search.js';
 import { readDurations } from './durations.js';
-import { perEndedRun, readTallies, runsThat, successRateOf, sum, type Tally } from './tallies.js';
+import { averageCostOf, readTallies, runsThat, successRateOf, sum, type Tally } from './tallies.js';
 
 const PROBLEMS = endedStatusSchema.exclude(['completed']).options;
 const PROBLEMS_SHOWN = 10;
@@ -56,7 +56,7 @@ export class StatisticsController {
 }
 
 function activityOf(tallies: readonly Tally[] = [], lastRun: BriefRun | null = null): Activity {
-  const averageCost = perEndedRun(tallies, sum(tallies, 'cost'));
+  const averageCost = averageCostOf(tallies);
   return { runs: sum(tallies, 'runs'), successRate: successRateOf(tallies), averageCost, lastRun };
 }
 
@@ -79,5 +79,6 @@ function usageOf(all: readonly Tally[], kind: RunKind): Usage {
     runs: sum(tallies, 'runs'),
     tokens: { input: sum(tallies, 'input_tokens'), output: sum(tallies, 'output_tokens') },
     cost: sum(tallies, 'cost'),
+    unknown: { tokens: sum(tallies, 'uncounted'), cost: sum(tallies, 'unpriced') },
   };
 }

@@ -4,6 +4,8 @@ import { encode, MIB } from '@greenroom/workflow';
 import { lineOf, type LogRow } from './log-row.js';
 
 const BYTES_PER_PAGE = 4 * MIB;
+const MATCHING = `traces.spans
+  where execution_id = $1 and ($2::text is null or node_id = $2) and ($3::text is null or span_type = $3)`;
 
 @RpcController(traces.TraceServiceService)
 export class TracesController {
@@ -14,16 +16,19 @@ export class TracesController {
     fromPosition,
     skip,
     limit,
+    nodeId,
+    spanType,
   }: traces.ReadSpansRequest): Promise<traces.ReadSpansResponse> {
+    const filter = [executionId, nodeId, spanType];
     const rows = await this.database.query<{ position: number; span_packed: string | null }>(
-      `select position, case when coalesce(sum(octet_length(span_packed)) over before, 0) < $5 then span_packed end as span_packed
-       from (select * from traces.spans where execution_id = $1 and position >= $2 order by position offset $3 limit $4) page
+      `select position, case when coalesce(sum(octet_length(span_packed)) over before, 0) < $7 then span_packed end as span_packed
+       from (select * from ${MATCHING} and position >= $4 order by position offset $5 limit $6) page
        window before as (order by position rows between unbounded preceding and 1 preceding)
        order by position`,
-      [executionId, fromPosition, skip, limit + 1, BYTES_PER_PAGE],
+      [...filter, fromPosition, skip, limit + 1, BYTES_PER_PAGE],
     );
     const spansPacked = rows.slice(0, limit).flatMap(({ span_packed }) => span_packed ?? []);
-    const total = fromPosition === 0 ? await this.aggregate('count(*)', 'spans', executionId) : 0;
+    const total = fromPosition === 0 ? await this.aggregate('count(*)', MATCHING, filter) : 0;
     return { spansPacked, total, nextPosition: rows[spansPacked.length]?.position };
   }
 
@@ -35,14 +40,38 @@ export class TracesController {
     const unbroken = rows.filter(({ sequence }, index) => sequence === afterSequence + index + 1);
     return {
       linesJson: unbroken.map((row) => encode(lineOf(row))),
-      total: await this.aggregate('max(sequence)', 'logs', executionId),
+      total: await this.aggregate('max(sequence)', 'traces.logs where execution_id = $1', [executionId]),
     };
   }
 
-  private async aggregate(expression: string, table: 'spans' | 'logs', executionId: string): Promise<number> {
+  async getWorkerTotals({
+    executionId,
+    nodeId,
+  }: traces.GetWorkerTotalsRequest): Promise<traces.GetWorkerTotalsResponse> {
+    const counts = ['completed', 'failed', 'cancelled', 'running'].map(
+      (status) => `(count(*) filter (where status = '${status}'))::int as ${status}`,
+    );
+    const ended = `filter (where status in ('completed', 'failed'))`;
+    const rows = await this.database.query<traces.WorkerTotals & { last: Date | null; first: Date }>(
+      `select worker, ${counts.join()}, min(start_time) as first, max(end_time) ${ended} as last,
+         coalesce(1000 * sum(date_part('epoch', end_time - start_time)) ${ended}, 0) as "totalMs"
+       from (select distinct on (task) worker, status, start_time, end_time from ${MATCHING} order by task, position desc) items
+       group by worker order by first`,
+      [executionId, nodeId, 'DISTRIBUTED'],
+    );
+    return {
+      workers: rows.map(({ first, last, ...row }) => ({
+        ...row,
+        firstStart: first.getTime(),
+        lastEnd: last?.getTime(),
+      })),
+    };
+  }
+
+  private async aggregate(expression: string, rows: string, values: unknown[]): Promise<number> {
     const [row] = await this.database.query<{ value: number | null }>(
-      `select ${expression}::int as value from traces.${table} where execution_id = $1`,
-      [executionId],
+      `select ${expression}::int as value from ${rows}`,
+      values,
     );
     return row?.value ?? 0;
   }

@@ -17,7 +17,7 @@ function changesOf(runs: string): string {
     from ${runs} r, lateral (values (1, r.spans), (-1, r.tallied)) counted (sign, spans), lateral (
       select distinct on (coalesce(task, node_id) collate "C") left(node_id, ${NODE_ID_LENGTH}) as node_id, status = 'failed' as failed,
         greatest(0, date_part('epoch', end_time - start_time) * 1000)::bigint as ms
-      from traces.spans where execution_id = r.execution_id and position < counted.spans and span_type = 'NODE'
+      from traces.spans where execution_id = r.execution_id and position < counted.spans and span_type in ('NODE', 'TOOL')
       order by coalesce(task, node_id) collate "C", position desc
     ) nodes
     where counted.spans > 0 and kind <> 'test' and workflow_id is not null`;

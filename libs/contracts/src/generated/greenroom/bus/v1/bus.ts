@@ -45,7 +45,11 @@ export interface SpanRecord {
   /** The whole Span. */
   spanPacked: string;
   /** The node with its iterations, if it is in a loop. */
-  task?: string | undefined;
+  task?:
+    | string
+    | undefined;
+  /** Of a DISTRIBUTED span. */
+  worker?: string | undefined;
 }
 
 export interface LogRecord {
@@ -81,6 +85,12 @@ export interface RunNotice {
   status: string;
   parked: boolean;
   replyPacked?: string | undefined;
+}
+
+/** An executor to whoever watches one run. */
+export interface TokenNotice {
+  /** A Token. */
+  tokenJson: string;
 }
 
 /** The test service to whoever waits for one batch. */
@@ -338,6 +348,7 @@ function createBaseSpanRecord(): SpanRecord {
     endTime: undefined,
     spanPacked: "",
     task: undefined,
+    worker: undefined,
   };
 }
 
@@ -369,6 +380,9 @@ export const SpanRecord: MessageFns<SpanRecord> = {
     }
     if (message.task !== undefined) {
       writer.uint32(74).string(message.task);
+    }
+    if (message.worker !== undefined) {
+      writer.uint32(82).string(message.worker);
     }
     return writer;
   },
@@ -456,6 +470,14 @@ export const SpanRecord: MessageFns<SpanRecord> = {
             }
 
             message.task = reader.string();
+            continue;
+          }
+          case 10: {
+            if (tag !== 82) {
+              break;
+            }
+
+            message.worker = reader.string();
             continue;
           }
         }
@@ -827,6 +849,52 @@ export const RunNotice: MessageFns<RunNotice> = {
             }
 
             message.replyPacked = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseTokenNotice(): TokenNotice {
+  return { tokenJson: "" };
+}
+
+export const TokenNotice: MessageFns<TokenNotice> = {
+  encode(message: TokenNotice, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.tokenJson !== "") {
+      writer.uint32(10).string(message.tokenJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): TokenNotice {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseTokenNotice();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.tokenJson = reader.string();
             continue;
           }
         }

@@ -22,6 +22,7 @@ export const StopType = {
   STOP_TYPE_PARKED: 2,
   STOP_TYPE_PAUSED: 3,
   STOP_TYPE_YIELDED: 4,
+  STOP_TYPE_RETURNED: 5,
 } as const;
 
 export type StopType = typeof StopType[keyof typeof StopType];
@@ -32,6 +33,7 @@ export namespace StopType {
   export type STOP_TYPE_PARKED = typeof StopType.STOP_TYPE_PARKED;
   export type STOP_TYPE_PAUSED = typeof StopType.STOP_TYPE_PAUSED;
   export type STOP_TYPE_YIELDED = typeof StopType.STOP_TYPE_YIELDED;
+  export type STOP_TYPE_RETURNED = typeof StopType.STOP_TYPE_RETURNED;
 }
 
 export interface Submission {
@@ -246,6 +248,16 @@ export interface Lease {
   retrace: boolean;
   inbox: InboxMessage[];
   createdAt: number;
+  /** It is a share of a distributed loop, and not an execution. The rest describes the run that dealt it. */
+  share?: LeasedShare | undefined;
+}
+
+export interface LeasedShare {
+  /** The run whose values and files it uses. */
+  parentId: string;
+  key: string;
+  /** A ShareJob. */
+  jobPacked: string;
 }
 
 export interface InboxMessage {
@@ -267,7 +279,13 @@ export interface Ending {
   /** How many log lines the whole trace has. It tells this ending from that of an earlier try. */
   traceLogs: number;
   /** The name or id of the workflow to start because of this failure. */
-  onFailureJson?: string | undefined;
+  onFailureJson?:
+    | string
+    | undefined;
+  /** Each is absent if it is unknown. */
+  inputTokens?: number | undefined;
+  outputTokens?: number | undefined;
+  cost?: number | undefined;
 }
 
 export interface QuestionChange {
@@ -296,6 +314,71 @@ export interface Commit {
   stop: StopType;
   wakeAt?: number | undefined;
   ending?: Ending | undefined;
+  state: StateWrite[];
+  shares: ShareChange[];
+  /** On each commit of a share. */
+  share?: ShareReport | undefined;
+}
+
+export interface ShareChange {
+  id: string;
+  key: string;
+  /** A ShareJob; absent when the share is no longer wanted. */
+  jobPacked?: string | undefined;
+}
+
+export interface ShareReport {
+  parentId: string;
+  key: string;
+  /** Why it cannot go on, which fails the run that dealt it. */
+  faultJson?: string | undefined;
+}
+
+export interface StateWrite {
+  /** Stands for the workflow, the kind of run, the store's name and its session. */
+  storeHash: string;
+  keyJson: string;
+  /** Absent to delete the key. */
+  valueJson?:
+    | string
+    | undefined;
+  /** A turn of this session wrote it to the session's own store, so RewindState can take it back. */
+  sessionId?: string | undefined;
+}
+
+export interface ReadStateRequest {
+  storeHash: string;
+  keyJson?:
+    | string
+    | undefined;
+  /** Empty, or the `next` of the page before. */
+  from: string;
+}
+
+export interface StateValue {
+  keyJson: string;
+  valueJson: string;
+}
+
+export interface ReadStateResponse {
+  values: StateValue[];
+  next?: string | undefined;
+}
+
+export interface ClearStateRequest {
+  storeHash: string;
+}
+
+export interface ClearStateResponse {
+}
+
+export interface RewindStateRequest {
+  sessionId: string;
+  /** The turns to take back; with none, all of them. */
+  executionIds: string[];
+}
+
+export interface RewindStateResponse {
 }
 
 export interface AppendRequest {
@@ -2214,6 +2297,7 @@ function createBaseLease(): Lease {
     retrace: false,
     inbox: [],
     createdAt: 0,
+    share: undefined,
   };
 }
 
@@ -2254,6 +2338,9 @@ export const Lease: MessageFns<Lease> = {
     }
     if (message.createdAt !== 0) {
       writer.uint32(97).double(message.createdAt);
+    }
+    if (message.share !== undefined) {
+      LeasedShare.encode(message.share, writer.uint32(162).fork()).join();
     }
     return writer;
   },
@@ -2365,6 +2452,82 @@ export const Lease: MessageFns<Lease> = {
             }
 
             message.createdAt = reader.double();
+            continue;
+          }
+          case 20: {
+            if (tag !== 162) {
+              break;
+            }
+
+            message.share = LeasedShare.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseLeasedShare(): LeasedShare {
+  return { parentId: "", key: "", jobPacked: "" };
+}
+
+export const LeasedShare: MessageFns<LeasedShare> = {
+  encode(message: LeasedShare, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.parentId !== "") {
+      writer.uint32(10).string(message.parentId);
+    }
+    if (message.key !== "") {
+      writer.uint32(18).string(message.key);
+    }
+    if (message.jobPacked !== "") {
+      writer.uint32(26).string(message.jobPacked);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): LeasedShare {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseLeasedShare();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.parentId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.jobPacked = reader.string();
             continue;
           }
         }
@@ -2503,6 +2666,9 @@ function createBaseEnding(): Ending {
     at: 0,
     traceLogs: 0,
     onFailureJson: undefined,
+    inputTokens: undefined,
+    outputTokens: undefined,
+    cost: undefined,
   };
 }
 
@@ -2528,6 +2694,15 @@ export const Ending: MessageFns<Ending> = {
     }
     if (message.onFailureJson !== undefined) {
       writer.uint32(58).string(message.onFailureJson);
+    }
+    if (message.inputTokens !== undefined) {
+      writer.uint32(65).double(message.inputTokens);
+    }
+    if (message.outputTokens !== undefined) {
+      writer.uint32(73).double(message.outputTokens);
+    }
+    if (message.cost !== undefined) {
+      writer.uint32(81).double(message.cost);
     }
     return writer;
   },
@@ -2599,6 +2774,30 @@ export const Ending: MessageFns<Ending> = {
             }
 
             message.onFailureJson = reader.string();
+            continue;
+          }
+          case 8: {
+            if (tag !== 65) {
+              break;
+            }
+
+            message.inputTokens = reader.double();
+            continue;
+          }
+          case 9: {
+            if (tag !== 73) {
+              break;
+            }
+
+            message.outputTokens = reader.double();
+            continue;
+          }
+          case 10: {
+            if (tag !== 81) {
+              break;
+            }
+
+            message.cost = reader.double();
             continue;
           }
         }
@@ -2697,6 +2896,9 @@ function createBaseCommit(): Commit {
     stop: 0,
     wakeAt: undefined,
     ending: undefined,
+    state: [],
+    shares: [],
+    share: undefined,
   };
 }
 
@@ -2740,6 +2942,15 @@ export const Commit: MessageFns<Commit> = {
     }
     if (message.ending !== undefined) {
       Ending.encode(message.ending, writer.uint32(106).fork()).join();
+    }
+    for (const v of message.state) {
+      StateWrite.encode(v!, writer.uint32(114).fork()).join();
+    }
+    for (const v of message.shares) {
+      ShareChange.encode(v!, writer.uint32(122).fork()).join();
+    }
+    if (message.share !== undefined) {
+      ShareReport.encode(message.share, writer.uint32(130).fork()).join();
     }
     return writer;
   },
@@ -2861,6 +3072,600 @@ export const Commit: MessageFns<Commit> = {
             message.ending = Ending.decode(reader, reader.uint32());
             continue;
           }
+          case 14: {
+            if (tag !== 114) {
+              break;
+            }
+
+            message.state.push(StateWrite.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 15: {
+            if (tag !== 122) {
+              break;
+            }
+
+            message.shares.push(ShareChange.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 16: {
+            if (tag !== 130) {
+              break;
+            }
+
+            message.share = ShareReport.decode(reader, reader.uint32());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseShareChange(): ShareChange {
+  return { id: "", key: "", jobPacked: undefined };
+}
+
+export const ShareChange: MessageFns<ShareChange> = {
+  encode(message: ShareChange, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.key !== "") {
+      writer.uint32(18).string(message.key);
+    }
+    if (message.jobPacked !== undefined) {
+      writer.uint32(26).string(message.jobPacked);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ShareChange {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseShareChange();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.jobPacked = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseShareReport(): ShareReport {
+  return { parentId: "", key: "", faultJson: undefined };
+}
+
+export const ShareReport: MessageFns<ShareReport> = {
+  encode(message: ShareReport, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.parentId !== "") {
+      writer.uint32(10).string(message.parentId);
+    }
+    if (message.key !== "") {
+      writer.uint32(18).string(message.key);
+    }
+    if (message.faultJson !== undefined) {
+      writer.uint32(26).string(message.faultJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ShareReport {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseShareReport();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.parentId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.key = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.faultJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStateWrite(): StateWrite {
+  return { storeHash: "", keyJson: "", valueJson: undefined, sessionId: undefined };
+}
+
+export const StateWrite: MessageFns<StateWrite> = {
+  encode(message: StateWrite, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.storeHash !== "") {
+      writer.uint32(10).string(message.storeHash);
+    }
+    if (message.keyJson !== "") {
+      writer.uint32(18).string(message.keyJson);
+    }
+    if (message.valueJson !== undefined) {
+      writer.uint32(26).string(message.valueJson);
+    }
+    if (message.sessionId !== undefined) {
+      writer.uint32(34).string(message.sessionId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StateWrite {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStateWrite();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.storeHash = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.keyJson = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.valueJson = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.sessionId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseReadStateRequest(): ReadStateRequest {
+  return { storeHash: "", keyJson: undefined, from: "" };
+}
+
+export const ReadStateRequest: MessageFns<ReadStateRequest> = {
+  encode(message: ReadStateRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.storeHash !== "") {
+      writer.uint32(10).string(message.storeHash);
+    }
+    if (message.keyJson !== undefined) {
+      writer.uint32(18).string(message.keyJson);
+    }
+    if (message.from !== "") {
+      writer.uint32(26).string(message.from);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ReadStateRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReadStateRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.storeHash = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.keyJson = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 26) {
+              break;
+            }
+
+            message.from = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseStateValue(): StateValue {
+  return { keyJson: "", valueJson: "" };
+}
+
+export const StateValue: MessageFns<StateValue> = {
+  encode(message: StateValue, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.keyJson !== "") {
+      writer.uint32(10).string(message.keyJson);
+    }
+    if (message.valueJson !== "") {
+      writer.uint32(18).string(message.valueJson);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): StateValue {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseStateValue();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.keyJson = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.valueJson = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseReadStateResponse(): ReadStateResponse {
+  return { values: [], next: undefined };
+}
+
+export const ReadStateResponse: MessageFns<ReadStateResponse> = {
+  encode(message: ReadStateResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.values) {
+      StateValue.encode(v!, writer.uint32(10).fork()).join();
+    }
+    if (message.next !== undefined) {
+      writer.uint32(18).string(message.next);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ReadStateResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseReadStateResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.values.push(StateValue.decode(reader, reader.uint32()));
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.next = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseClearStateRequest(): ClearStateRequest {
+  return { storeHash: "" };
+}
+
+export const ClearStateRequest: MessageFns<ClearStateRequest> = {
+  encode(message: ClearStateRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.storeHash !== "") {
+      writer.uint32(10).string(message.storeHash);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ClearStateRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseClearStateRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.storeHash = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseClearStateResponse(): ClearStateResponse {
+  return {};
+}
+
+export const ClearStateResponse: MessageFns<ClearStateResponse> = {
+  encode(_: ClearStateResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): ClearStateResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseClearStateResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseRewindStateRequest(): RewindStateRequest {
+  return { sessionId: "", executionIds: [] };
+}
+
+export const RewindStateRequest: MessageFns<RewindStateRequest> = {
+  encode(message: RewindStateRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.sessionId !== "") {
+      writer.uint32(10).string(message.sessionId);
+    }
+    for (const v of message.executionIds) {
+      writer.uint32(18).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RewindStateRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRewindStateRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.sessionId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.executionIds.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseRewindStateResponse(): RewindStateResponse {
+  return {};
+}
+
+export const RewindStateResponse: MessageFns<RewindStateResponse> = {
+  encode(_: RewindStateResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RewindStateResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRewindStateResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -4498,6 +5303,34 @@ export const SchedulerServiceService = {
     responseSerialize: (value: GetProgramResponse): Buffer => Buffer.from(GetProgramResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetProgramResponse => GetProgramResponse.decode(value),
   },
+  /** Node state is written by Append. */
+  readState: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ReadState" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ReadStateRequest): Buffer => Buffer.from(ReadStateRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ReadStateRequest => ReadStateRequest.decode(value),
+    responseSerialize: (value: ReadStateResponse): Buffer => Buffer.from(ReadStateResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ReadStateResponse => ReadStateResponse.decode(value),
+  },
+  clearState: {
+    path: "/greenroom.scheduler.v1.SchedulerService/ClearState" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: ClearStateRequest): Buffer => Buffer.from(ClearStateRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): ClearStateRequest => ClearStateRequest.decode(value),
+    responseSerialize: (value: ClearStateResponse): Buffer => Buffer.from(ClearStateResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): ClearStateResponse => ClearStateResponse.decode(value),
+  },
+  rewindState: {
+    path: "/greenroom.scheduler.v1.SchedulerService/RewindState" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: RewindStateRequest): Buffer => Buffer.from(RewindStateRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): RewindStateRequest => RewindStateRequest.decode(value),
+    responseSerialize: (value: RewindStateResponse): Buffer => Buffer.from(RewindStateResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): RewindStateResponse => RewindStateResponse.decode(value),
+  },
   writeChunk: {
     path: "/greenroom.scheduler.v1.SchedulerService/WriteChunk" as const,
     requestStream: false as const,
@@ -4562,6 +5395,10 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   reportWorker: handleUnaryCall<ReportWorkerRequest, ReportWorkerResponse>;
   readJournal: handleUnaryCall<ReadJournalRequest, ReadJournalResponse>;
   getProgram: handleUnaryCall<GetProgramRequest, GetProgramResponse>;
+  /** Node state is written by Append. */
+  readState: handleUnaryCall<ReadStateRequest, ReadStateResponse>;
+  clearState: handleUnaryCall<ClearStateRequest, ClearStateResponse>;
+  rewindState: handleUnaryCall<RewindStateRequest, RewindStateResponse>;
   writeChunk: handleUnaryCall<WriteChunkRequest, WriteChunkResponse>;
   readChunk: handleUnaryCall<ReadChunkRequest, ReadChunkResponse>;
   saveFile: handleUnaryCall<SaveFileRequest, SaveFileResponse>;

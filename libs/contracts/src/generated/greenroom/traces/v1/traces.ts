@@ -11,6 +11,8 @@ export interface ReadSpansRequest {
   /** How many spans to pass over from there. */
   skip: number;
   limit: number;
+  nodeId?: string | undefined;
+  spanType?: string | undefined;
 }
 
 export interface ReadSpansResponse {
@@ -97,6 +99,27 @@ export interface GetNodeTotalsResponse {
   nodes: NodeTotals[];
 }
 
+export interface GetWorkerTotalsRequest {
+  executionId: string;
+  nodeId: string;
+}
+
+export interface WorkerTotals {
+  worker: string;
+  completed: number;
+  failed: number;
+  cancelled: number;
+  running: number;
+  /** Both of the items that completed or failed. */
+  totalMs: number;
+  lastEnd?: number | undefined;
+  firstStart: number;
+}
+
+export interface GetWorkerTotalsResponse {
+  workers: WorkerTotals[];
+}
+
 export interface DeleteTracesRequest {
   executionIds: string[];
 }
@@ -106,7 +129,7 @@ export interface DeleteTracesResponse {
 }
 
 function createBaseReadSpansRequest(): ReadSpansRequest {
-  return { executionId: "", fromPosition: 0, skip: 0, limit: 0 };
+  return { executionId: "", fromPosition: 0, skip: 0, limit: 0, nodeId: undefined, spanType: undefined };
 }
 
 export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
@@ -122,6 +145,12 @@ export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
     }
     if (message.limit !== 0) {
       writer.uint32(32).int32(message.limit);
+    }
+    if (message.nodeId !== undefined) {
+      writer.uint32(42).string(message.nodeId);
+    }
+    if (message.spanType !== undefined) {
+      writer.uint32(50).string(message.spanType);
     }
     return writer;
   },
@@ -169,6 +198,22 @@ export const ReadSpansRequest: MessageFns<ReadSpansRequest> = {
             }
 
             message.limit = reader.int32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 42) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+          case 6: {
+            if (tag !== 50) {
+              break;
+            }
+
+            message.spanType = reader.string();
             continue;
           }
         }
@@ -929,6 +974,241 @@ export const GetNodeTotalsResponse: MessageFns<GetNodeTotalsResponse> = {
   },
 };
 
+function createBaseGetWorkerTotalsRequest(): GetWorkerTotalsRequest {
+  return { executionId: "", nodeId: "" };
+}
+
+export const GetWorkerTotalsRequest: MessageFns<GetWorkerTotalsRequest> = {
+  encode(message: GetWorkerTotalsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.executionId !== "") {
+      writer.uint32(10).string(message.executionId);
+    }
+    if (message.nodeId !== "") {
+      writer.uint32(18).string(message.nodeId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetWorkerTotalsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetWorkerTotalsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.nodeId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseWorkerTotals(): WorkerTotals {
+  return {
+    worker: "",
+    completed: 0,
+    failed: 0,
+    cancelled: 0,
+    running: 0,
+    totalMs: 0,
+    lastEnd: undefined,
+    firstStart: 0,
+  };
+}
+
+export const WorkerTotals: MessageFns<WorkerTotals> = {
+  encode(message: WorkerTotals, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.worker !== "") {
+      writer.uint32(10).string(message.worker);
+    }
+    if (message.completed !== 0) {
+      writer.uint32(16).int32(message.completed);
+    }
+    if (message.failed !== 0) {
+      writer.uint32(24).int32(message.failed);
+    }
+    if (message.cancelled !== 0) {
+      writer.uint32(32).int32(message.cancelled);
+    }
+    if (message.running !== 0) {
+      writer.uint32(40).int32(message.running);
+    }
+    if (message.totalMs !== 0) {
+      writer.uint32(49).double(message.totalMs);
+    }
+    if (message.lastEnd !== undefined) {
+      writer.uint32(57).double(message.lastEnd);
+    }
+    if (message.firstStart !== 0) {
+      writer.uint32(65).double(message.firstStart);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): WorkerTotals {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseWorkerTotals();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.worker = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 16) {
+              break;
+            }
+
+            message.completed = reader.int32();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.failed = reader.int32();
+            continue;
+          }
+          case 4: {
+            if (tag !== 32) {
+              break;
+            }
+
+            message.cancelled = reader.int32();
+            continue;
+          }
+          case 5: {
+            if (tag !== 40) {
+              break;
+            }
+
+            message.running = reader.int32();
+            continue;
+          }
+          case 6: {
+            if (tag !== 49) {
+              break;
+            }
+
+            message.totalMs = reader.double();
+            continue;
+          }
+          case 7: {
+            if (tag !== 57) {
+              break;
+            }
+
+            message.lastEnd = reader.double();
+            continue;
+          }
+          case 8: {
+            if (tag !== 65) {
+              break;
+            }
+
+            message.firstStart = reader.double();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetWorkerTotalsResponse(): GetWorkerTotalsResponse {
+  return { workers: [] };
+}
+
+export const GetWorkerTotalsResponse: MessageFns<GetWorkerTotalsResponse> = {
+  encode(message: GetWorkerTotalsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.workers) {
+      WorkerTotals.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetWorkerTotalsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetWorkerTotalsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.workers.push(WorkerTotals.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 function createBaseDeleteTracesRequest(): DeleteTracesRequest {
   return { executionIds: [] };
 }
@@ -1064,6 +1344,18 @@ export const TraceServiceService = {
       Buffer.from(GetNodeTotalsResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetNodeTotalsResponse => GetNodeTotalsResponse.decode(value),
   },
+  /** The items of a distributed loop, by the worker that ran them. One that was run again counts once. */
+  getWorkerTotals: {
+    path: "/greenroom.traces.v1.TraceService/GetWorkerTotals" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: GetWorkerTotalsRequest): Buffer =>
+      Buffer.from(GetWorkerTotalsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetWorkerTotalsRequest => GetWorkerTotalsRequest.decode(value),
+    responseSerialize: (value: GetWorkerTotalsResponse): Buffer =>
+      Buffer.from(GetWorkerTotalsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetWorkerTotalsResponse => GetWorkerTotalsResponse.decode(value),
+  },
   /** Deletes a bounded amount: call again while there is `more`. */
   deleteTraces: {
     path: "/greenroom.traces.v1.TraceService/DeleteTraces" as const,
@@ -1085,6 +1377,8 @@ export interface TraceServiceServer extends UntypedServiceImplementation {
   searchLogs: handleUnaryCall<SearchLogsRequest, SearchLogsResponse>;
   /** Leaves out test runs, and runs that have never ended. */
   getNodeTotals: handleUnaryCall<GetNodeTotalsRequest, GetNodeTotalsResponse>;
+  /** The items of a distributed loop, by the worker that ran them. One that was run again counts once. */
+  getWorkerTotals: handleUnaryCall<GetWorkerTotalsRequest, GetWorkerTotalsResponse>;
   /** Deletes a bounded amount: call again while there is `more`. */
   deleteTraces: handleUnaryCall<DeleteTracesRequest, DeleteTracesResponse>;
 }

@@ -1,0 +1,119 @@
+import { addUsage, NO_USAGE, NodeError } from '@greenroom/engine';
+import type { Errand, NodeCall, Outcome, ToolCall, Usage } from '@greenroom/engine';
+import { asText, follow, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { attachmentsField } from '../models/ai-gateway.js';
+import { callModel, conversationOf, messagesField, modelFields, outputOf, replyFields } from '../models/model-call.js';
+import { Toolbox } from './toolbox.js';
+
+const CALLS_PER_STEP = 50;
+
+export const agentConfig = z.strictObject({
+  ...modelFields,
+  task: text.optional().describe("What to do. By default its input `task`, or else `data.task` or a chat's message"),
+  messages: messagesField.optional(),
+  attachments: attachmentsField,
+  ...replyFields,
+  maxSteps: z.int().min(1).max(200).default(10).describe('It fails if this many calls of its model bring no answer'),
+  maxCost: z
+    .number()
+    .positive()
+    .optional()
+    .describe("In US dollars, its tools' models included. It fails rather than go on past this"),
+});
+
+type AgentCall = NodeCall<z.output<typeof agentConfig>>;
+
+type ToolUse = { name: string; arguments: Json } & ({ result: Json } | { error: string });
+
+/**
+ * Asks the model, runs the tools that it calls, and asks again, until it answers. The engine starts this over whenever
+ * tools return, on any worker, and gives back what is on record, so it reads as one loop and pays for nothing twice.
+ */
+export async function runAgent(call: AgentCall, role?: string): Promise<Outcome> {
+  const { system, messages: earlier = [], attachments, maxSteps, maxCost, task: written, ...settings } = call.config;
+  const task = written ?? taskOf(call);
+  const toolbox = await Toolbox.open(call);
+  const instructions = [role, system, ...toolbox.instructions];
+  const messages = conversationOf(instructions, [...toolbox.remembered, ...earlier], task, attachments);
+  const toolCalls: ToolUse[] = [];
+  let usage = NO_USAGE;
+
+  for (let step = 1; ; step += 1) {
+    const answer = await callModel(call, `step ${step}`, { ...settings, messages, tools: toolbox.offers });
+    usage = addUsage(usage, answer.usage);
+    if (answer.toolCalls.length === 0) {
+      usage = addUsage(usage, await remember(call, task, answer.text));
+      return { output: { ...outputOf(answer, usage), toolCalls, steps: step } };
+    }
+    if (step >= maxSteps) throw new NodeError(`reached maxSteps (${maxSteps}) without an answer`, { permanent: true });
+    holdToBudget(usage, maxCost);
+
+    messages.push({ role: 'assistant', content: answer.text, toolCalls: answer.toolCalls });
+    for (const { callId, use, spent } of await runTools(call, toolbox, answer.toolCalls, step)) {
+      const told = 'error' in use ? { content: use.error, isError: true as const } : { content: asText(use.result) };
+      messages.push({ role: 'tool', callId, name: use.name, ...told });
+      toolCalls.push(use);
+      usage = addUsage(usage, spent);
+    }
+    holdToBudget(usage, maxCost);
+  }
+}
+
+function taskOf({ inputs, data = null }: AgentCall): string {
+  const task = inputs.task ?? follow(data, ['task']) ?? follow(data, ['initial_message']);
+  if (task === undefined) throw new NodeError('it has no task, in its config or as data.task', { permanent: true });
+  return asText(task);
+}
+
+async function runTools(
+  call: AgentCall,
+  toolbox: Toolbox,
+  wanted: readonly ToolCall[],
+  step: number,
+): Promise<{ callId: string; use: ToolUse; spent: Usage }[]> {
+  const plans = await Promise.all(
+    wanted.map(async (toolCall, at) =>
+      at < CALLS_PER_STEP
+        ? toolbox.errandFor(toolCall, `call ${step}.${at}`)
+        : `at most ${CALLS_PER_STEP} tools run in one step`,
+    ),
+  );
+  const errands = plans.filter((plan): plan is Errand => typeof plan !== 'string');
+  const results = await call.send(errands);
+  return wanted.map((toolCall, at) => {
+    const plan = plans[at];
+    const result = typeof plan === 'object' ? results[errands.indexOf(plan)] : undefined;
+    const error = typeof plan === 'string' ? plan : result?.error;
+    const ending = error === undefined ? { result: toolbox.resultOf(toolCall, result?.output) } : { error };
+    const use = { name: toolCall.name, arguments: toolCall.arguments, ...ending };
+    return { callId: toolCall.id, use, spent: result?.usage ?? NO_USAGE };
+  });
+}
+
+function holdToBudget({ cost }: Usage, maxCost: number | undefined): void {
+  if (maxCost === undefined || (cost !== null && cost < maxCost)) return;
+  const fault =
+    cost === null
+      ? "cannot be held to maxCost: the cost of a call is unknown. Give the model's prices in its connection"
+      : `reached maxCost ($${maxCost}) without an answer, having spent $${cost}`;
+  throw new NodeError(fault, { permanent: true });
+}
+
+async function remember(call: AgentCall, task: string, response: string): Promise<Usage> {
+  const messages = [
+    { role: 'user', content: task },
+    { role: 'assistant', content: response },
+  ];
+  const memories = call.attached.filter(({ connector }) => connector === 'memory');
+  const results = await call.send(
+    memories.map(({ node: { id } }) => ({
+      key: `debriefing ${id}`,
+      node: id,
+      purpose: 'debriefing',
+      input: { messages },
+    })),
+  );
+  return results.map((result) => result.usage ?? NO_USAGE).reduce(addUsage, NO_USAGE);
+}

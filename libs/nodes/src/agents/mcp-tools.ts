@@ -1,0 +1,59 @@
+import { defineNode, NodeError, type NodeCall, type ToolOffer } from '@greenroom/engine';
+import { jsonObject, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+import { connectionField, isMarkedRepeatable, repeatableField } from '../connections/use.js';
+import { readReply } from '../models/model-call.js';
+import { toolOfferSchema } from './toolbox.js';
+
+const scriptedTools = z.array(toolOfferSchema);
+
+export const mcpTools = defineNode({
+  type: 'mcp-tools',
+  description:
+    'Offers the tools of an MCP server to the agent that it is attached to. As a step it calls `tool`, ' +
+    'or lists the tools if it names none. A test mocks a tool as `NODE/TOOL`.',
+  role: 'step',
+  effect: 'outside',
+  replySchema: scriptedTools,
+  hasParts: true,
+  briefs: true,
+  connectionType: 'mcp',
+  attachesTo: ['tools'],
+  config: z.strictObject({
+    connection: connectionField('mcp'),
+    tools: z.array(z.string()).min(1).optional().describe('The ones to offer; all by default'),
+    tool: z.string().optional().describe('As a step: the one to call'),
+    arguments: jsonObject.optional().describe("For `tool`. Attached, these are laid over a model's arguments"),
+    repeatable: repeatableField,
+  }),
+  verbatim: ['connection', 'repeatable'],
+  isRepeatable: isMarkedRepeatable,
+  exampleOutput: { tools: [{ name: 'search', description: 'Searches the web', parameters: { type: 'object' } }] },
+  async run(call) {
+    const { config, errand } = call;
+    const name = errand ? errand.tool : config.tool;
+    if (name === undefined) return { output: { tools: await toolsOf(call, config.tools) } };
+    const given = { ...(errand?.input as object | undefined), ...config.arguments };
+    const output = await call.operate<Json>({
+      key: 'call',
+      outside: { effect: true, part: name, request: given, scripted: (reply) => reply },
+      perform: (operating) => call.io.callMcpTool(operating.connection(), { name, arguments: given }, call),
+    });
+    return { output };
+  },
+});
+
+/** A sealed test that mocks only the tools need not describe them too. */
+async function toolsOf(call: NodeCall, wanted: readonly string[] | undefined): Promise<ToolOffer[]> {
+  const { mockedParts } = call;
+  if (mockedParts) return (wanted ?? mockedParts).map((name) => toolOfferSchema.parse({ name }));
+  const offered = await call.operate<ToolOffer[]>({
+    key: 'list',
+    outside: { scripted: (reply) => readReply(scriptedTools, reply) },
+    perform: (operating) => call.io.listMcpTools(operating.connection(), call),
+  });
+  const missing = wanted?.find((name) => !offered.some((tool) => tool.name === name));
+  if (missing !== undefined)
+    throw new NodeError(`the server has no tool "${missing}"; it has ${offered.map(({ name }) => name).join(', ')}`);
+  return offered.filter(({ name }) => wanted?.includes(name) ?? true);
+}

@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import { defineNode } from '@greenroom/engine';
+import { json, jsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+import { exactlyOneOf, text } from '../config/fields.js';
+import { fileField, openFile } from '../files/file.js';
+import { embedTexts } from '../models/embed.js';
+import { knowledgeFields, modelWithConnection } from './fields.js';
+import { readText } from './read-text.js';
+import { PASSAGE_SIZE, splitPassages } from './split.js';
+
+export const knowledgeAdd = defineNode({
+  type: 'knowledge-add',
+  description: 'Cuts a document into passages, and adds it to a knowledge base in place of any with the same id.',
+  role: 'step',
+  effect: 'outside',
+  replySchema: json,
+  connectionType: 'model',
+  attachesTo: ['tools'],
+  config: z
+    .strictObject({
+      ...knowledgeFields,
+      text: text.optional(),
+      file: fileField.optional().describe('Text, Markdown or PDF'),
+      id: text.optional().describe('A hash of the text by default, so that adding it twice keeps one'),
+      metadata: jsonObject.optional().describe('Comes back with each of its passages'),
+      passageSize: z.int().min(50).max(10_000).default(PASSAGE_SIZE).describe('In characters'),
+    })
+    .check(exactlyOneOf('text', 'file'), modelWithConnection),
+  verbatim: ['connection'],
+  exampleOutput: { id: 'returns.md', passages: 3 },
+  async run(call) {
+    const { base, model, file, metadata = {}, passageSize, ...config } = call.config;
+    const content = file ? await readText(await openFile(file, call)) : (config.text ?? '');
+    const id = config.id ?? createHash('sha256').update(content).digest('hex').slice(0, 16);
+    const texts = splitPassages(content, passageSize);
+    const vectors = model === undefined || call.isMocked ? [] : await embedTexts(call, model, texts);
+    const passages = texts.map((passage, at) => ({ text: passage, vector: vectors[at] }));
+    await call.operate({
+      key: 'add',
+      outside: { scripted: () => null },
+      perform: () => call.io.knowledge.add(base, { id, metadata, model, passages }).then(() => null),
+    });
+    return { output: { id, passages: passages.length } };
+  },
+});

@@ -1,0 +1,51 @@
+import { defineNode, NodeError, type NodeCall } from '@greenroom/engine';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { oneOrMore } from '../files/file.js';
+import { modelFields, readReply } from './model-call.js';
+
+/** Few enough that a batch's vectors are far below the limit on one value. */
+const TEXTS_PER_CALL = 64;
+
+const scriptedVectors = z.array(z.array(z.number()));
+
+/** Each batch is an EMBEDDING span. */
+export async function embedTexts(call: NodeCall, model: string, all: readonly string[]): Promise<number[][]> {
+  const vectors: number[][] = [];
+  for (let from = 0; from < all.length; from += TEXTS_PER_CALL) {
+    const texts = all.slice(from, from + TEXTS_PER_CALL);
+    const batch = await call.operate({
+      key: `embed ${from}`,
+      span: { type: 'EMBEDDING', name: model, inputs: { model, texts } },
+      outside: { billed: true, scripted: (reply) => readReply(scriptedVectors, reply) },
+      async perform(operating) {
+        operating.report({ model });
+        const { vectors: made, ...report } = await call.io.embed(
+          { connection: operating.connection(), model, texts },
+          call,
+        );
+        operating.report(report);
+        return made;
+      },
+    });
+    if (batch.length !== texts.length) throw new NodeError(`${texts.length} texts gave ${batch.length} vectors`);
+    vectors.push(...batch);
+  }
+  return vectors;
+}
+
+export const embed = defineNode({
+  type: 'embed',
+  description: 'Turns each text into a vector. `vector` is the first.',
+  role: 'step',
+  effect: 'outside',
+  replySchema: scriptedVectors,
+  connectionType: 'model',
+  config: z.strictObject({ ...modelFields, text: oneOrMore(text).describe('One text, or a list') }),
+  verbatim: ['connection'],
+  exampleOutput: { vector: [0.12, -0.03], vectors: [[0.12, -0.03]] },
+  async run(call) {
+    const vectors = await embedTexts(call, call.config.model, call.config.text);
+    return { output: { vector: vectors[0] ?? null, vectors } };
+  },
+});

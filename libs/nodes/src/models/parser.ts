@@ -1,0 +1,71 @@
+import { defineNode, NodeError } from '@greenroom/engine';
+import { preview, type Json } from '@greenroom/workflow';
+import { z } from 'zod';
+import { rule, text } from '../config/fields.js';
+import { schemaField } from '../people/question.js';
+import { fitting, structuredFrom } from './structured.js';
+
+const BULLET = /^\s*(?:[-*•]|\d+[.)])\s+/;
+
+export const parser = defineNode({
+  type: 'parser',
+  description: "Reads a value out of a model's text, and fails if there is none.",
+  role: 'step',
+  config: z
+    .strictObject({
+      text,
+      format: z
+        .enum(['json', 'list', 'choice'])
+        .default('json')
+        .describe('`json` may be in a code fence or among words; `list` is bullets, or else lines'),
+      choices: z
+        .array(z.string().min(1))
+        .min(1)
+        .optional()
+        .describe('With `choice`: the text must name exactly one, in any case'),
+      schema: schemaField.describe('A JSON Schema that the value must fit'),
+    })
+    .check(
+      rule(
+        ({ format, choices }) => (format === 'choice') === (choices !== undefined),
+        'needs choices and the format choice together',
+      ),
+    ),
+  verbatim: ['schema'],
+  exampleOutput: { value: { sentiment: 'positive' } },
+  async run(call) {
+    const { text: source, format, choices = [], schema } = call.config;
+    const value = await call.operate({
+      key: 'parse',
+      span: { type: 'PARSER', name: format, inputs: { text: source } },
+      perform() {
+        if (format === 'json') return structuredFrom(source, schema, 'the text');
+        return fitting(format === 'list' ? listIn(source) : choiceIn(source, choices), schema, 'the text');
+      },
+    });
+    return { output: { value } };
+  },
+});
+
+function listIn(source: string): Json {
+  const lines = source.split('\n').filter((line) => line.trim() !== '');
+  const bullets = lines.filter((line) => BULLET.test(line));
+  return (bullets.length > 0 ? bullets : lines).map((line) => line.replace(BULLET, '').trim());
+}
+
+function choiceIn(source: string, choices: readonly string[]): string {
+  const wordsOf = (phrase: string): string =>
+    ` ${phrase
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, ' ')
+      .trim()} `;
+  // The longest first, so that "not urgent" does not also name "urgent".
+  let rest = wordsOf(source);
+  const named = choices
+    .toSorted((a, b) => b.length - a.length)
+    .filter((choice) => rest !== (rest = rest.replaceAll(wordsOf(choice), ' | ')));
+  const [only] = named;
+  if (only !== undefined && named.length === 1) return only;
+  const fault = only === undefined ? `none of ${choices.join(', ')}` : `more than one choice (${named.join(', ')})`;
+  throw new NodeError(`the text names ${fault}: ${preview(source)}`);
+}

@@ -1,0 +1,55 @@
+import { defineNode, NodeError, type Outcome } from '@greenroom/engine';
+import { json, own } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+import { argumentsOf, parametersOf } from './arguments.js';
+import { PLACE_KEYS, placeFields, scopeField, storeField } from './place.js';
+
+const action = z.enum(['get', 'set', 'delete', 'list']);
+const argumentsSchema = z.object({ action, key: z.string().optional(), value: json.optional() });
+
+export const keyValue = defineNode({
+  type: 'key-value',
+  description:
+    'Gets, sets, deletes or lists values that are kept between runs. Of two runs that set one key at once, ' +
+    'the later stands. As a tool, the model gives whichever of `action`, `key` and `value` the config does not.',
+  role: 'step',
+  keeps: 'values',
+  attachesTo: ['tools'],
+  asTool: {
+    description: 'Gets, sets, deletes or lists notes that are kept for later.',
+    parameters: parametersOf(argumentsSchema),
+  },
+  config: z.strictObject({
+    ...placeFields,
+    scope: scopeField,
+    store: storeField.default('values').describe('Nodes that name one store share it'),
+    action: action.optional().describe('As a step: `set` if there is a value, `get` if only a key, and else `list`'),
+    key: text.optional(),
+    value: json.optional(),
+    default: json.optional().describe('What `get` gives for a key that is not set; `null` by default'),
+  }),
+  verbatim: PLACE_KEYS,
+  exampleOutput: { key: 'lastId', value: 1042, found: true },
+  async run(call): Promise<Outcome> {
+    const { config } = call;
+    const { key, value, ...wanted } = { ...(call.errand && argumentsOf(argumentsSchema, call)), ...config };
+    const chosen = wanted.action ?? (value !== undefined ? 'set' : key === undefined ? 'list' : 'get');
+    const store = call.store(config);
+    if (chosen === 'list') return { output: { values: await store.read() } };
+    if (key === undefined) throw new NodeError(`${chosen} needs a key`, { permanent: true });
+    if (chosen === 'get') {
+      const found = own(await store.read(key), key);
+      return {
+        output: { key, value: found === undefined ? (config.default ?? null) : found, found: found !== undefined },
+      };
+    }
+    if (chosen === 'delete') {
+      store.delete(key);
+      return { output: { key } };
+    }
+    if (value === undefined) throw new NodeError('set needs a value', { permanent: true });
+    store.write(key, value);
+    return { output: { key, value } };
+  },
+});

@@ -1,0 +1,103 @@
+import { defineNode, type NodeCall, type Outcome } from '@greenroom/engine';
+import { follow, type JsonObject } from '@greenroom/workflow';
+import { z } from 'zod';
+import { modelWithConnection } from '../knowledge/fields.js';
+import { callModel, conversationOf, messagesField, modelFields, scriptedReply } from '../models/model-call.js';
+import { PLACE_KEYS, placeFields } from './place.js';
+
+const SUMMARY = 'summary';
+const SUMMARISE =
+  'Write a short summary of this conversation, with every fact, name, number and open request that a later turn may need.';
+
+type Said = z.output<typeof messagesField>[number];
+
+export function conversationIn(values: JsonObject): { messages: Said[]; summary: string | null } {
+  return {
+    messages: keyedMessages(values).map(([, message]) => message),
+    summary: (values[SUMMARY] ?? null) as string | null,
+  };
+}
+
+export const memory = defineNode({
+  type: 'memory',
+  description:
+    'Keeps a conversation between runs. Attached to an agent, it gives the agent the conversation so far, and keeps ' +
+    'each task and answer. As a step it adds the messages of `add`, and gives all that it holds.',
+  role: 'step',
+  keeps: 'messages',
+  briefs: true,
+  attachesTo: ['memory'],
+  replySchema: scriptedReply,
+  connectionType: 'model',
+  config: z
+    .strictObject({
+      ...placeFields,
+      add: messagesField.optional().describe('As a step: the messages to add'),
+      maxMessages: z
+        .int()
+        .min(2)
+        .max(1_000)
+        .default(40)
+        .describe('Past this many, the older ones are summarised or dropped'),
+      connection: modelFields.connection.optional(),
+      model: modelFields.model.optional().describe('Writes the summary. Without one, the oldest messages are dropped'),
+    })
+    .check(modelWithConnection),
+  verbatim: ['connection', ...PLACE_KEYS],
+  exampleOutput: { messages: [{ role: 'user', content: 'My order is 1042.' }], summary: null },
+  async run(call): Promise<Outcome> {
+    const { config, errand } = call;
+    const store = call.store(config);
+    const values = await store.read();
+    const kept = conversationIn(values);
+    if (errand?.purpose === 'briefing') {
+      const instructions = kept.summary === null ? '' : `Earlier in this conversation: ${kept.summary}`;
+      return { output: { messages: kept.messages, instructions } };
+    }
+
+    const held = keyedMessages(values);
+    const added = (errand ? messagesField.parse(follow(errand.input, ['messages'])) : (config.add ?? [])).map(
+      // Runs that add at the same time get keys of their own, so neither overwrites the other.
+      (message, at): [string, Said] => [keyFor(held, at, call.idempotencyKey), message],
+    );
+    const all = [...held, ...added];
+    const cut = cutOf(all, config.maxMessages, config.model !== undefined);
+    for (const [key] of held.slice(0, cut)) store.delete(key);
+    for (const [key, message] of added.slice(Math.max(0, cut - held.length))) store.write(key, message);
+
+    const messages = all.map(([, message]) => message);
+    let { summary } = kept;
+    if (cut > 0 && config.model !== undefined) {
+      summary = await summarise(call, config.model, summary, messages.slice(0, cut));
+      store.write(SUMMARY, summary);
+    }
+    return { output: { messages: messages.slice(cut), summary } };
+  },
+});
+
+function keyedMessages(values: JsonObject): [string, Said][] {
+  const entries = Object.entries(values).filter(([key]) => key !== SUMMARY) as [string, Said][];
+  return entries.sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function keyFor(held: readonly [string, Said][], at: number, writer: string): string {
+  const turn = (parseInt(held.at(-1)?.[0] ?? '', 10) || 0) + 1;
+  return `${String(turn).padStart(9, '0')} ${writer.slice(0, 8)} ${String(at).padStart(6, '0')}`;
+}
+
+/** How many of the oldest go. A summary takes half, so that not every turn pays for one. What stays begins with the user. */
+function cutOf(all: readonly [string, Said][], max: number, summarises: boolean): number {
+  if (all.length <= max) return 0;
+  const least = all.length - (summarises ? Math.max(2, Math.floor(max / 2)) : max);
+  const firstOfUser = all.findIndex(([, { role }], at) => at >= least && role === 'user');
+  return firstOfUser < 0 ? least : firstOfUser;
+}
+
+async function summarise(call: NodeCall, model: string, earlier: string | null, old: readonly Said[]): Promise<string> {
+  const lines = [
+    ...(earlier ? [`summary so far: ${earlier}`] : []),
+    ...old.map(({ role, content }) => `${role}: ${content}`),
+  ];
+  return (await callModel(call, 'summary', { model, messages: conversationOf([SUMMARISE], [], lines.join('\n')) }))
+    .text;
+}

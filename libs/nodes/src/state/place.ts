@@ -1,0 +1,28 @@
+import type { NodeDefinition, StatePlace } from '@greenroom/engine';
+import type { WorkflowNode } from '@greenroom/workflow';
+import { z } from 'zod';
+import { text } from '../config/fields.js';
+
+export const scopeField = z
+  .enum(['session', 'workflow'])
+  .describe('`session`: one conversation, or else this run alone. `workflow`: all of its runs');
+
+export const storeField = z.string().regex(/^[\w-]{1,200}$/, 'must hold only letters, digits, "_" and "-"');
+
+/** List the first two under `verbatim`: a node's state is looked up without running it. */
+export const placeFields = {
+  scope: scopeField.default('session'),
+  store: storeField.optional().describe("Nodes that name one store share it; the node's own id by default"),
+  session: text
+    .pipe(z.string().min(1))
+    .optional()
+    .describe("Which conversation, such as a customer's id; a chat's own by default"),
+};
+
+export const PLACE_KEYS = ['scope', 'store'];
+
+/** Where a valid node keeps its state. */
+export function placeOf({ config: schema }: NodeDefinition, { id, config = {} }: WorkflowNode): StatePlace {
+  const { scope, store } = (schema as unknown as z.ZodObject<typeof placeFields>).shape;
+  return { scope: scope.parse(config.scope), store: store.parse(config.store) ?? id };
+}
