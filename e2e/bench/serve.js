@@ -28,7 +28,15 @@ export async function startServe(env = {}) {
     await rm(folder, { recursive: true, force: true });
   }
 
-  async function post(path, body = {}) {
+  await eventually(async () => (await fetch(`${url}/readyz`)).ok, { timeoutMs: 120_000 }).catch(async (error) => {
+    await stop();
+    throw error;
+  });
+  return { url, pid: child.pid, post: posterTo(url, key), get: getterFrom(url, key), stop };
+}
+
+export function posterTo(url, key) {
+  return async (path, body = {}) => {
     const response = await fetch(`${url}/api/v1${path}`, {
       method: 'POST',
       headers: { authorization: `Bearer ${key}` },
@@ -36,13 +44,15 @@ export async function startServe(env = {}) {
     });
     assert.ok(response.ok, `${path} gave ${response.status}`);
     return response.json();
-  }
+  };
+}
 
-  await eventually(async () => (await fetch(`${url}/readyz`)).ok, { timeoutMs: 120_000 }).catch(async (error) => {
-    await stop();
-    throw error;
-  });
-  return { url, post, stop };
+export function getterFrom(url, key) {
+  return async (path) => {
+    const response = await fetch(`${url}/api/v1${path}`, { headers: { authorization: `Bearer ${key}` } });
+    assert.ok(response.ok, `${path} gave ${response.status}`);
+    return response.json();
+  };
 }
 
 /** A workflow of these nodes, one after another. */
