@@ -55,6 +55,20 @@ describe('a knowledge base', () => {
     expect(await api.get('/knowledge/help/documents')).toMatchObject({ items: [{ id: 'refunds' }], total: 1 });
   });
 
+  test('finds by meaning what a workflow added with vectors', async () => {
+    await saveModel('embedder');
+    const using = { base: 'meanings', connection: 'embedder', model: 'small' };
+    const nodes = [
+      node('a', 'knowledge-add', { ...using, id: 'refunds', text: 'Refunds' }),
+      node('b', 'knowledge-add', { ...using, id: 'shipping', text: 'Shipping' }),
+      node('find', 'knowledge-search', { ...using, query: 'money back', limit: 1 }),
+    ];
+    provider.reply({ vectors: [[0.9, 0.1]] }, { vectors: [[0.1, 0.9]] }, { vectors: [[0.7, 0.3]] });
+    const { output } = await api.run(await api.create(workflow(nodes, 't>a>b>find')));
+    expect(output.passages).toMatchObject([{ document: 'refunds' }]);
+    await api.delete('/knowledge/meanings');
+  });
+
   test('refuses a document past its limit and keeps the old one, and is gone once deleted', async () => {
     await add('refunds', 'No money back.');
     expect((await add('refunds', 'x'.repeat(5_000_100), { passageSize: 100 })).status).toBe(413);
@@ -88,6 +102,27 @@ test("metrics are scored by the platform's judge, which is asked once however sl
   answer = (request) => setTimeout(1_500, judging(request));
   expect(await run()).toMatchObject({ status: 'passed', score: 1, metricScores: [{ judge: 'judge/wise' }] });
   expect(provider.requests).toHaveLength(3);
+});
+
+test('a suite is run with each of several models, on what the knowledge base holds', async () => {
+  await saveModel('rival', { prices: { big: { input: 100, output: 200 } } });
+  await api.put('/knowledge/places/documents/france', { text: 'The capital is Paris.' });
+  const nodes = [
+    node('find', 'knowledge-search', { base: 'places', query: 'capital' }),
+    node('ask', 'ai-gateway', { connection: 'absent', model: 'm', prompt: '{{find.context}}' }),
+  ];
+  const id = await api.create(workflow(nodes, 't>find>ask'));
+  const assertions = [{ path: 'ask.response', operator: 'contains', value: 'Paris' }];
+  const testCase = { name: 'capital', live: ['find'], mocks: { ask: { reply: 'Paris' } }, assertions };
+  await api.post(`/test-cases/by-process/${id}`, testCase);
+  answer = ({ body }) => ({ text: body.model === 'big' ? body.messages[0].content : 'Lyon' });
+  expect(await api.post(`/workflows/${id}/model-comparison`, { models: ['rival/big', 'rival/small'] })).toMatchObject({
+    models: [
+      { model: 'rival/big', passRate: 1, cost: 0.002, testRuns: [{ name: 'capital', status: 'passed' }] },
+      { model: 'rival/small', passRate: 0, cost: null, inputTokens: 10 },
+    ],
+  });
+  expect((await api.get(`/test-runs/stats?processId=${id}`)).total).toBe(0);
 });
 
 describe('the MCP server', () => {

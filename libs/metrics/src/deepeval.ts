@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import type { Metric, MetricName, Sample } from '@greenroom/scoring';
-import { encode, isObject, type Json } from '@greenroom/workflow';
+import type { MadeCall, Metric, MetricName, Sample } from '@greenroom/scoring';
+import { encode, type Json } from '@greenroom/workflow';
 import type { metrics } from 'deepeval';
 import type * as TestCases from 'deepeval/testCase';
 import type { z } from 'zod';
@@ -64,7 +64,7 @@ export async function measure(
   if (lacking) throw new Error(LACKS[lacking]);
 
   const measured = metricOf(metric, shown, new Model(judge));
-  const score = await measured.measure(testCaseOf(shown, metric.name));
+  const score = await measured.measure(testCaseOf(shown));
   for (const [given, wanted] of countsOf(metric.name, measured, shown)) {
     if (wanted === undefined && !given) throw new Error('the judge gave no verdict');
     if (wanted !== undefined && given !== wanted)
@@ -95,28 +95,20 @@ function metricOf(
   }
   const evaluationParams = [ToolCallParams.INPUT_PARAMETERS];
   const particular = { task, assessmentQuestions: questions, evaluationParams, shouldConsiderOrdering: true };
-  return new library[`${name}Metric`]({ ...options, ...particular }) as unknown as Measured;
+  return new library[`${name}Metric`]({ ...options, ...particular });
 }
 
 function definedIn(sample: Sample): object {
   return Object.fromEntries(Object.entries(sample).filter(([, value]) => value !== undefined));
 }
 
-function testCaseOf({ toolsCalled, expectedTools, ...texts }: Sample, name: MetricName): TestCases.LLMTestCase {
-  // DeepEval compares all of a call's arguments, and a case states only those that matter.
-  const statedFor = (tool: string): string[] =>
-    (expectedTools ?? []).flatMap((expected) => (expected.tool === tool ? Object.keys(expected.arguments ?? {}) : []));
-  const parametersOf = (tool: string, given: Json | undefined): Record<string, unknown> => {
-    const all = Object.entries(isObject(given) ? given : {});
-    const kept = name === 'ToolCorrectness' ? all.filter(([key]) => statedFor(tool).includes(key)) : all;
-    return plain(Object.fromEntries(kept)) as Record<string, unknown>;
-  };
-  const callOf = (tool: string, given: Json | undefined, result?: Json): TestCases.ToolCall =>
-    new ToolCall({ name: tool, inputParameters: parametersOf(tool, given), output: result && plain(result) });
+function testCaseOf({ toolsCalled, expectedTools, ...texts }: Sample): TestCases.LLMTestCase {
+  const callOf = ({ tool: name, arguments: given, result }: Partial<MadeCall> & { tool: string }): TestCases.ToolCall =>
+    new ToolCall({ name, inputParameters: plain(given ?? {}) as object, output: result && plain(result) });
   return new LLMTestCase({
     ...texts,
-    toolsCalled: toolsCalled.map((call) => callOf(call.tool, call.arguments, call.result)),
-    expectedTools: expectedTools?.map((call) => callOf(call.tool, call.arguments)),
+    toolsCalled: toolsCalled.map(callOf),
+    expectedTools: expectedTools?.map(callOf),
   });
 }
 

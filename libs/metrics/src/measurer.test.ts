@@ -108,3 +108,9 @@ it('says what a metric lacks, and needs no judge to score tool calls', async () 
   const { scores } = await judge(['ToolCorrectness'], { judge: 'nobody', expectedToolCalls: ['hours', 'book'] });
   expect(scores).toMatchObject([{ score: 0.5, judge: null }]);
 });
+
+it('holds each expected call to the arguments that it states, and no others', async () => {
+  const twice = { ...exchange, spans: [spans[1], { ...spans[1], inputs: { data: { day: 2 } } }] };
+  const expectedToolCalls = [{ tool: 'hours', arguments: { day: 1 } }, 'hours'];
+  expect((await judge(['ToolCorrectness'], { expectedToolCalls }, twice)).scores[0].score).toBe(1);
+});

@@ -23,14 +23,15 @@ function programOf(document) {
 }
 
 /** Every value goes through the codec, as on a server. */
-async function perform(job, { http, files = new Map() }, onCommit?) {
+async function perform(job, { http, files = new Map(), io: more, ...ports }, onCommit?) {
   const io = {
     ...sandbox,
+    ...more,
     http,
     saveFile: async (file, bytes) => void files.set(file.id, { ...file, bytes }),
     readFile: async (id) => files.get(id) ?? Promise.reject(noSuchFile(id)),
   };
-  return decode(encode(await runInMemory(job, { catalog, io }, onCommit)));
+  return decode(encode(await runInMemory(job, { catalog, io, ...ports }, onCommit)));
 }
 
 const sealed = (program) => (start) =>
@@ -40,7 +41,10 @@ const sealed = (program) => (start) =>
   );
 
 /** A real run. `remote(name, body)` gives `{status, headers, body}`, and `person(task)` an answer or nothing. */
-export async function live(document, { input = {}, remote = () => ({}), person, files = new Map(), ...job } = {}) {
+export async function live(
+  document,
+  { input = {}, remote = () => ({}), person, files = new Map(), ports, ...job } = {},
+) {
   const program = programOf(document);
   async function http(request) {
     const sent = request.body && decode(Buffer.from(request.body).toString());
@@ -50,7 +54,7 @@ export async function live(document, { input = {}, remote = () => ({}), person, 
   }
   const run = await perform(
     { kind: 'development', program, trigger: 't', input, ...job },
-    { http, files },
+    { http, files, ...ports },
     ({ questions }, runner) => {
       for (const [task, question] of questions) {
         const answer = question && person?.(task);

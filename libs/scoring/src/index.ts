@@ -5,6 +5,7 @@ export * from './datasets/rows.js';
 export * from './gate/gate.js';
 export * from './metrics/judge-metrics.js';
 export * from './metrics/sample.js';
+export * from './models/asks-model.js';
 export * from './models/recast.js';
 export * from './models/standings.js';
 export * from './preparation/find-step.js';

@@ -54,3 +54,28 @@ it('scores metrics, connecting to nothing but the judge, and neither reads .env 
     '<property name="GEval" value="GEval 0.80 (at least',
   );
 });
+
+it('runs a suite with each model in place of its scripted replies, and compares them', async () => {
+  const provider = await startProvider(({ body }) => ({ text: body.model === 'big' ? 'Paris' : 'Lyon' }));
+  const config = { provider: 'openai-compatible', url: provider.url, prices: { big: { input: 100, output: 200 } } };
+  const folder = project({
+    'a.workflow.json': chain([
+      { id: 'ask', type: 'ai-gateway', config: { connection: 'x', model: 'y', prompt: 'Hi' } },
+    ]),
+    'a.test.json': {
+      workflow: './a.workflow.json',
+      tests: [
+        {
+          name: 'capital',
+          mocks: { ask: { reply: 'Paris' } },
+          assertions: [{ path: 'ask.response', operator: 'equals', value: 'Paris' }],
+        },
+      ],
+    },
+    'greenroom.connections.json': { connections: { local: { type: 'model', config } } },
+  });
+  const { status, stdout } = await start(folder, ['test', '--model', 'local/big', '--model', 'local/small']).ended;
+  await provider.close();
+  expect(stdout).toMatch(/local\/big +1 of 1 \(100%\) +- +\$0.002 .*\nlocal\/small +0 of 1 \(0%\) +- +unknown/);
+  expect(status).toBe(1);
+});

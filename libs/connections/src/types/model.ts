@@ -6,7 +6,7 @@ import { baseUrl, headerValue } from './http.js';
 const perMillion = z.number().min(0).describe('US dollars for a million tokens');
 
 const shared = {
-  model: line.min(1).optional().describe('The model to use where none is named'),
+  model: line.min(1).optional().describe('For a judge that names no model'),
   prices: recordOf(z.strictObject({ input: perMillion, output: perMillion })).optional(),
 };
 

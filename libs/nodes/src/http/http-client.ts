@@ -52,10 +52,10 @@ export class HttpClient {
   fetchFor(url: string): Fetch {
     const { origin } = new URL(url);
     return async (target, init) => {
-      const address = new URL(target as string | URL);
+      const address = new URL(target instanceof Request ? target.url : target);
       const dispatcher = address.origin === origin ? this.trusted : this.guarded;
       const response = await fetch(address, { ...(init as RequestInit), dispatcher, redirect: 'manual' });
-      return response as Response;
+      return new Response(response.body, response);
     };
   }
 

@@ -55,9 +55,12 @@ function inOneOrder(first: readonly Visit[], second: readonly Visit[]): Visit[] 
 }
 
 /** A pinned node sends no request and a mocked one stores no file, which is not a difference in what they did. */
-function aspectsOf({ request, status, port, attempts, error, output, files }: Visit, other: Visit): Aspects {
+function aspectsOf(visit: Visit, other: Visit): Aspects {
+  const { request, status, port, attempts, error, output, files } = visit;
+  const prompts = visit.modelCalls.map(({ inputs }) => inputs);
+  const bothAsked = prompts.length > 0 && other.modelCalls.length > 0;
   return {
-    request: other.request && request,
+    request: bothAsked ? { ...request, modelCalls: prompts } : other.request && request,
     status,
     port,
     error,

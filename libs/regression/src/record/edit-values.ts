@@ -1,4 +1,4 @@
-import type { Json } from '@greenroom/workflow';
+import type { Json, JsonObject } from '@greenroom/workflow';
 import type { PastRun } from '../visits/run.js';
 
 /** The run with each of the values and messages that a case is made from edited. */
@@ -19,6 +19,7 @@ export function withValues(past: PastRun, edit: (value: Json) => Json): PastRun 
       error: error && text(error),
       metadata: {
         ...metadata,
+        state: metadata.state && { ...metadata.state, read: edit(metadata.state.read ?? {}) as JsonObject },
         failedAttempts: metadata.failedAttempts?.map(({ at, message }) => ({ at, message: text(message) })),
       },
     })),

@@ -1,8 +1,8 @@
 import type { Mock, Secrets } from '@greenroom/engine';
 import { withQueryMaskedLike, type TestCase } from '@greenroom/scoring';
-import { deepEqual, own, type JsonObject } from '@greenroom/workflow';
+import { deepEqual, type JsonObject } from '@greenroom/workflow';
 import type { StandIns } from '../reenact/cast.js';
-import { byNode, type Visit } from '../visits/visits.js';
+import { byCallee, byNode, type Visit } from '../visits/visits.js';
 import { agreementOn, type Rehearsals } from './agreement.js';
 
 /** The mocks and answers that the rehearsals used, each mock with the request that it got and how often. */
@@ -12,8 +12,9 @@ export function expectedCalls(
   secrets: Secrets,
 ): Pick<TestCase, 'mocks' | 'answers'> {
   const nodes = rehearsals.map(byNode);
+  const callees = rehearsals.map(byCallee);
   const used = Object.entries(mocks).flatMap(([name, replies]) => {
-    const requests = nodes.map((visits) => requestsOf(visits.get(name) ?? []));
+    const requests = callees.map((visits) => requestsOf(visits.get(name) ?? []));
     const [first = []] = requests;
     if (requests.some(({ length }) => length !== first.length)) return [[name, replies] as const];
 
@@ -31,7 +32,7 @@ export function expectedCalls(
 
   // A mock hides all that is inside its sub-workflow, and a case that names any of that is refused.
   const said = Object.entries(answers)
-    .filter(([name]) => nodes.some((visits) => visits.has(name)) && !own(mocks, name))
+    .filter(([name]) => nodes.some((visits) => visits.has(name)))
     .map(([name, list]) => [name, list.length > 1 || Array.isArray(list[0]) ? list : (list[0] ?? null)] as const);
   return {
     ...(used.length > 0 && { mocks: Object.fromEntries(used) }),
@@ -41,7 +42,7 @@ export function expectedCalls(
 
 function requestsOf(visits: readonly Visit[]): JsonObject[] {
   const requests: JsonObject[] = [];
-  for (const { span, request = {} } of visits) for (const at of span?.metadata.mockCalls ?? []) requests[at] = request;
+  for (const { position, request } of visits.flatMap(({ mockCalls }) => mockCalls)) requests[position] = request;
   return requests;
 }
 

@@ -11,6 +11,7 @@ import { withValues } from './edit-values.js';
 import { expectedCalls } from './expected-calls.js';
 import { expectedCourse } from './expected-course.js';
 import { expectedFiles, expectedResponse, expectedValues } from './expected-results.js';
+import { expectedToolCalls } from './expected-tool-calls.js';
 import { withFilesInline, type ReadFile } from './inline-files.js';
 
 const MAX_TRIALS = 4;
@@ -92,6 +93,7 @@ function caseOf(
     ...expectedValues(visits, program, secrets),
     ...expectedResponse(visits, secrets),
     ...expectedCourse(visits, program),
+    ...expectedToolCalls(rehearsals, secrets),
     ...expectedFiles(visits, secrets),
   };
 }

@@ -4,8 +4,8 @@ import { frameOf, idOf, itemOrder, workflowOf } from '../visits/tasks.js';
 import { groupedBy, type Visit } from '../visits/visits.js';
 
 /** A failure that nothing handled, and that so ended its iteration or its workflow. */
-export function isFatal({ status, output }: Visit): boolean {
-  return status === 'failed' && output === null;
+export function isFatal({ status, output, span }: Visit): boolean {
+  return status === 'failed' && output === null && span?.metadata.calledBy === undefined;
 }
 
 /** The tasks that got as far as they did only by their timing: those beside a fatal failure, and those that were cancelled. */

@@ -8,6 +8,7 @@ import { byTask, visitsOf, type Visit } from '../visits/visits.js';
 import { Cast, type StandIns } from './cast.js';
 import { hasRivalExits, isFatal, racersIn } from './races.js';
 import { Unrecordable, type Stage } from './stage.js';
+import { stateBefore } from './state-before.js';
 import { culpritOf, drifted, driftNotes, mockable, takesCourse } from './strays.js';
 
 const MAX_REHEARSALS = 12;
@@ -28,6 +29,7 @@ export async function reenact(past: PastRun, { catalog, rehearse }: Stage, secre
   refuseUnfit(past);
   const { execution, program } = past;
   const visits = visitsOf(past, catalog);
+  const steps = visits.filter(isStep);
   const isRace = racersIn(visits, program).size > 0;
   const cast = new Cast(visits, program, catalog, isRace || hasRivalExits(visits));
   const notes: string[] = [];
@@ -42,7 +44,7 @@ export async function reenact(past: PastRun, { catalog, rehearse }: Stage, secre
     const run = { ...(await rehearse(start)), program };
     const played = visitsOf(run, catalog);
     const again = byTask(played);
-    const strays = visits.filter((visit) => !takesCourse(visit, again.get(visit.task)));
+    const strays = steps.filter((visit) => !takesCourse(visit, again.get(visit.task)));
     const drifts = visits.filter(
       (visit) => drifted(visit, again.get(visit.task), secrets) && !cast.isMocked(visit.nodeId),
     );
@@ -52,7 +54,7 @@ export async function reenact(past: PastRun, { catalog, rehearse }: Stage, secre
       notes: [...notes, ...more, ...driftNotes(drifts)],
     });
     const endsAlike = run.execution.status === execution.status;
-    if (endsAlike && strays.length === 0 && played.length === visits.length) return done();
+    if (endsAlike && strays.length === 0 && played.filter(isStep).length === steps.length) return done();
 
     const culprit = culpritOf(visits, drifts, strays) ?? (isRace ? undefined : mockable(strays, again));
     const isNew = culprit !== undefined && !cast.isMocked(culprit.nodeId);
@@ -71,6 +73,11 @@ export async function reenact(past: PastRun, { catalog, rehearse }: Stage, secre
   }
 }
 
+/** An agent's briefings are not: one whose first mock is an error fails before it gets any. */
+function isStep({ span }: Visit): boolean {
+  return span?.metadata.calledBy === undefined || span.metadata.tool !== undefined;
+}
+
 function refuseUnfit({ execution: { status }, spans, isPart }: PastRun): void {
   if (!hasEnded(status)) throw new Unrecordable(`it is still ${status}`);
   if (status === 'cancelled') throw new Unrecordable('it was cancelled, which a test cannot do again');
@@ -81,9 +88,14 @@ function refuseUnfit({ execution: { status }, spans, isPart }: PastRun): void {
 }
 
 /** What a run takes from its surroundings, fixed. */
-function settingOf({ execution: { id, kind, startedAt, createdAt }, script = {} }: PastRun): PreparedCase['script'] {
+function settingOf({
+  execution: { id, kind, startedAt, createdAt },
+  script = {},
+  spans,
+}: PastRun): PreparedCase['script'] {
   const { now = startedAt ?? createdAt, seed = 1, run = { id, kind } } = script;
-  return { live: false, now, seed, run };
+  const state = stateBefore(spans);
+  return { live: false, now, seed, run, ...(state && { state }) };
 }
 
 function raceNote(error: string | null, rehearsed: string | null): string {

@@ -1,4 +1,4 @@
-import type { Mock, NodeDefinition } from '@greenroom/engine';
+import type { Mock, NodeDefinition, Span } from '@greenroom/engine';
 import { deepEqual, follow, type Json } from '@greenroom/workflow';
 import type { Visit } from '../visits/visits.js';
 
@@ -9,7 +9,7 @@ export const NO_REPLY: Mock = { error: 'the recorded run got no reply to this ca
 
 /** A mock for each of a visit's tries. `paced` ones take as long as they did. */
 export function repliesOf(visit: Visit, paced: boolean): Mock[] {
-  const { status, attempts, output, error = '', step, span } = visit;
+  const { status, attempts, error = '', step, span } = visit;
   const retried = span?.metadata.waitingFor === 'retry' ? attempts : attempts - 1;
   // A span keeps only its last few failures, so the earlier ones are taken to be like the first of those.
   const known = span?.metadata.failedAttempts ?? [];
@@ -17,10 +17,35 @@ export function repliesOf(visit: Visit, paced: boolean): Mock[] {
   const pace = paced && { delayMs: durationOfTry(visit) };
   const replies: Mock[] = failures.map((failure) => ({ error: failure?.message ?? error, ...pace }));
 
-  if (status === 'completed') return [...replies, { output, ...pace }];
+  if (status === 'completed') return [...replies, { ...standInFor(visit), ...pace }];
   if (status !== 'failed') return [...replies, NO_REPLY];
   const hadTriesLeft = attempts < (step?.node.retry?.attempts ?? 1);
   return [...replies, { error, ...(hadTriesLeft && { permanent: true }), ...pace }];
+}
+
+/** A reply keeps the node's own logic, and so its RETRIEVAL span, or its way of passing calls on to an MCP server's tools. */
+function standInFor({ nodeId, callee, output, span }: Visit): Mock {
+  const { type, tool } = span?.metadata ?? {};
+  if (callee !== nodeId) return { reply: output };
+  const key = type === 'knowledge-search' ? 'passages' : type === 'mcp-tools' && tool === undefined && 'tools';
+  const reply = key && follow(output, [key]);
+  return Array.isArray(reply) && !isMockedWhole(span) ? { reply } : { output };
+}
+
+/** Its own logic did not run. The mock of a call that has no span of its own leaves no request. */
+export function isMockedWhole(span: Span | undefined): boolean {
+  return span?.metadata.pinned ?? (span?.metadata.request !== undefined && span.metadata.part === undefined);
+}
+
+/** What the person said about a model's call of a tool. Nothing, if nobody was asked. */
+export function approvalOf({ step, span, error = '' }: Visit): Json | undefined {
+  if (span?.metadata.approved) return { approved: true };
+  return step?.node.tool?.approval && /^rejected(: |$)/.test(error) ? rejectionIn(error) : undefined;
+}
+
+function rejectionIn(error: string): Json {
+  const comment = /^rejected: (.*)$/s.exec(error)?.[1];
+  return { approved: false, ...(comment !== undefined && { comment }) };
 }
 
 /** What the person said, which a trace shows only by its outcome. Nothing, if it was not answered at the first asking. */
@@ -28,11 +53,8 @@ export function answerOf(
   { status, attempts, output, error = '', span }: Visit,
   node: NodeDefinition,
 ): Json | undefined {
-  const comment = /^rejected: (.*)$/s.exec(error)?.[1];
   const candidates: Json[] =
-    status === 'completed'
-      ? [{ approved: true }, { approved: true, data: output }, output]
-      : [{ approved: false, ...(comment !== undefined && { comment }) }];
+    status === 'completed' ? [{ approved: true }, { approved: true, data: output }, output] : [rejectionIn(error)];
   const gives = (answer: Json): boolean => {
     try {
       const outcome = node.answered?.(answer, follow(span?.inputs, ['data']));

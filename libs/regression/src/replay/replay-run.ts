@@ -1,17 +1,17 @@
-import { triggersOf, type Mock, type NodeCatalog, type Program } from '@greenroom/engine';
-import { findStep } from '@greenroom/scoring';
-import { own } from '@greenroom/workflow';
+import { triggersOf, type Mock, type NodeCatalog, type Program, type Step } from '@greenroom/engine';
+import { findCallee, findStep } from '@greenroom/scoring';
+import { own, type Json } from '@greenroom/workflow';
 import { compareRuns } from '../compare/compare-runs.js';
 import { callingNodes } from '../reenact/calling-nodes.js';
 import type { StandIns } from '../reenact/cast.js';
 import { reenact, type Reenactment } from '../reenact/reenact.js';
 import { Unrecordable, type Rehearse, type Stage } from '../reenact/stage.js';
 import type { PastRun } from '../visits/run.js';
-import { byNode, visitsOf } from '../visits/visits.js';
+import { visitsOf } from '../visits/visits.js';
 import { uncompared, type ReplayedRun } from './replay.js';
 
 /** A question would otherwise stay open until the run's time was up. */
-const NOT_ASKED: Mock = { error: 'the recorded run did not ask this', permanent: true };
+const NOT_ASKED = { error: 'the recorded run did not ask this', permanent: true };
 
 export interface Draft {
   readonly program: Program;
@@ -57,9 +57,10 @@ export async function replayRun(past: PastRun, stage: Stage, draft: Draft): Prom
 
 /** Those for the nodes that ran, and that the draft still has under the same name and type. */
 function standInsFor(draft: Program, { start, run }: Reenactment, past: PastRun, catalog: NodeCatalog): StandIns {
-  const ran = byNode([...visitsOf(past, catalog), ...visitsOf(run, catalog)]);
+  const visits = [...visitsOf(past, catalog), ...visitsOf(run, catalog)];
+  const ran = new Set(visits.flatMap(({ nodeId, callee }) => [nodeId, callee]));
   const isKept = (name: string): boolean => {
-    const [was, is] = [findStep(past.program, name), findStep(draft, name)];
+    const [was, is] = [findCallee(past.program, name, catalog), findCallee(draft, name, catalog)];
     return ran.has(name) && 'node' in was && 'node' in is && was.node.type === is.node.type;
   };
   const kept = <Given>(given: Record<string, Given>): [string, Given][] =>
@@ -67,8 +68,11 @@ function standInsFor(draft: Program, { start, run }: Reenactment, past: PastRun,
   const unasked = [...callingNodes(draft, catalog)]
     .filter(([name, node]) => node.answered !== undefined && !isKept(name))
     .map(([name]): [string, Mock[]] => [name, [NOT_ASKED]]);
+  const unapproved = [...ran]
+    .filter((name) => (findStep(draft, name) as Partial<Step>).node?.tool?.approval)
+    .map((name): [string, Json[]] => [name, [{ approved: false, comment: NOT_ASKED.error }]]);
   return {
     mocks: Object.fromEntries([...kept(start.script.mocks), ...unasked]),
-    answers: Object.fromEntries(kept(start.script.answers)),
+    answers: Object.fromEntries([...unapproved, ...kept(start.script.answers)]),
   };
 }

@@ -15,12 +15,16 @@ export function workflowOf(task: string): string {
   return /^.*[^\]]\//.exec(task)?.[0] ?? '';
 }
 
-/** Orders tasks as a list of mocks is used: by item, and by the tries of what encloses them. */
+/** Orders tasks as a list of mocks is used: by item, and by the tries of what encloses them. Two agents' calls tie. */
 export function itemOrder(first: string, second: string): number {
-  const placeOf = (task: string): number[] =>
-    [...task.matchAll(ENCLOSING)].flatMap(([, , attempt = 1, index = 0]) => [+attempt, +index]);
-  const other = placeOf(second);
-  return placeOf(first).reduce((sign, step, at) => sign || step - (other[at] ?? step), 0);
+  const others = [...second.matchAll(ENCLOSING)];
+  for (const [at, [, id, attempt = 1, index = 0]] of [...first.matchAll(ENCLOSING)].entries()) {
+    const [, otherId, otherAttempt = 1, otherIndex = 0] = others[at] ?? [];
+    if (id !== otherId) return 0;
+    const sign = +attempt - +otherAttempt || +index - +otherIndex;
+    if (sign !== 0) return sign;
+  }
+  return 0;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { NodeCatalog, NodeReport, Span, Step, WrittenFile } from '@greenroom/engine';
-import { findStep } from '@greenroom/scoring';
+import { findStep, isNodeSpan } from '@greenroom/scoring';
 import { own, type Json, type JsonObject } from '@greenroom/workflow';
 import type { EndedRun } from './run.js';
 import { renumbered } from './tasks.js';
@@ -10,6 +10,8 @@ export interface Visit {
   readonly task: string;
   /** As a test case names it: `send`, or `child/send`. */
   readonly nodeId: string;
+  /** As its mock is named: `nodeId`, or `nodeId/part` for a call of an MCP server's tool. */
+  readonly callee: string;
   readonly status: NodeReport['status'];
   readonly attempts: number;
   readonly port?: string;
@@ -18,6 +20,10 @@ export interface Visit {
   /** Its config as it was rendered, if that is seen outside the run. */
   readonly request?: JsonObject;
   readonly files?: readonly WrittenFile[];
+  /** Its LLM spans, in order. */
+  readonly modelCalls: readonly Span[];
+  /** The mocks that it used, each by its place among its callee's calls. */
+  readonly mockCalls: readonly { readonly position: number; readonly request: JsonObject }[];
   readonly step?: Step;
   readonly span?: Span;
 }
@@ -27,9 +33,14 @@ export function visitsOf(run: EndedRun, catalog: NodeCatalog): Visit[] {
   if (run.spans.length === 0) return reportedVisits(run);
   const latest = new Map<string, Span>();
   const abandoned = new Map<string, number>();
+  const calls = new Map<string, Span[]>();
   for (const span of run.spans) {
     const { task } = span.metadata;
-    if (span.span_type !== 'NODE' || task === undefined) continue;
+    if (task === undefined) continue;
+    if (!isNodeSpan(span)) {
+      calls.set(task, [...(calls.get(task) ?? []), span]);
+      continue;
+    }
     if (latest.has(task)) abandoned.set(task, triesBefore(span, stepOf(span, run)));
     latest.set(task, span);
   }
@@ -41,7 +52,7 @@ export function visitsOf(run: EndedRun, catalog: NodeCatalog): Visit[] {
     .flatMap(([key, span]) => {
       const task = renumbered(key, abandoned);
       const attempts = (span.metadata.attempts ?? 1) - (abandoned.get(key) ?? 0);
-      return task === undefined ? [] : { task, attempts, ...visitOf(span, run, catalog) };
+      return task === undefined ? [] : { task, attempts, ...visitOf(span, calls.get(key) ?? [], run, catalog) };
     });
 }
 
@@ -63,6 +74,10 @@ export function byNode(visits: readonly Visit[]): Map<string, Visit[]> {
   return groupedBy(visits, ({ nodeId }) => nodeId);
 }
 
+export function byCallee(visits: readonly Visit[]): Map<string, Visit[]> {
+  return groupedBy(visits, ({ callee }) => callee);
+}
+
 function stepOf({ node_id: name }: Span, { program }: EndedRun): Step | undefined {
   const found = program && findStep(program, name ?? '');
   return found && 'fault' in found ? undefined : found;
@@ -74,13 +89,25 @@ function triesBefore({ metadata: { attempts = 1, failedAttempts = [], waitingFor
   return attempts - Math.min(tries, step ? (step.node.retry?.attempts ?? 1) : tries);
 }
 
-function visitOf(span: Span, run: EndedRun, catalog: NodeCatalog): Omit<Visit, 'task' | 'attempts'> {
+function visitOf(
+  span: Span,
+  calls: readonly Span[],
+  run: EndedRun,
+  catalog: NodeCatalog,
+): Omit<Visit, 'task' | 'attempts'> {
   const nodeId = span.node_id ?? '';
   const step = stepOf(span, run);
   const { status, outputs: output, error, metadata } = span;
-  const request = metadata.request ?? requestOf(span, step, catalog);
+  const request = (metadata.part === undefined ? metadata.request : undefined) ?? requestOf(span, step, catalog);
+  const part = catalog.get(metadata.type ?? '')?.hasParts ? partOf(span, request) : undefined;
+  const mockCalls = [span, ...calls].flatMap(({ metadata: { mockCalls: positions = [], request: sent = {} } }) =>
+    positions.map((position) => ({ position, request: sent })),
+  );
   return {
     nodeId,
+    callee: part === undefined ? nodeId : `${nodeId}/${part}`,
+    modelCalls: calls.filter((call) => call.span_type === 'LLM' && !wasMadeAgain(call, span)),
+    mockCalls,
     status,
     port: metadata.port,
     output,
@@ -90,6 +117,19 @@ function visitOf(span: Span, run: EndedRun, catalog: NodeCatalog): Omit<Visit, '
     step,
     span,
   };
+}
+
+function partOf({ metadata: { part, mocked, calledBy, tool } }: Span, config: JsonObject = {}): string | undefined {
+  if (mocked) return part;
+  const called = calledBy === undefined ? config.tool : tool;
+  return typeof called === 'string' ? called : undefined;
+}
+
+/** A call that did not end its node's try: its worker was lost, or the run has been resumed since. */
+function wasMadeAgain({ status, error, position }: Span, node: Span): boolean {
+  if (status === 'completed') return false;
+  const endings = [node.error, ...(node.metadata.failedAttempts ?? []).map(({ message }) => message)];
+  return position < node.position || (status === 'cancelled' && !endings.includes(error));
 }
 
 function requestOf({ metadata }: Span, step: Step | undefined, catalog: NodeCatalog): JsonObject | undefined {
@@ -107,5 +147,13 @@ function requestOf({ metadata }: Span, step: Step | undefined, catalog: NodeCata
 function reportedVisits({ execution: { nodes, context } }: EndedRun): Visit[] {
   return Object.entries(nodes)
     .filter(([, { status }]) => status !== 'skipped')
-    .map(([id, report]) => ({ task: id, nodeId: id, ...report, output: own(context, id) ?? null }));
+    .map(([id, report]) => ({
+      task: id,
+      nodeId: id,
+      callee: id,
+      modelCalls: [],
+      mockCalls: [],
+      ...report,
+      output: own(context, id) ?? null,
+    }));
 }

@@ -2,7 +2,7 @@ import type { Span } from '@greenroom/engine';
 import { asText, isObject, own, type Json } from '@greenroom/workflow';
 import type { TestCase } from '../records/test-case.js';
 import { toolExpectationOf, type ToolCallExpectation } from '../records/tool-call-expectation.js';
-import { toolCallsIn, type MadeCall } from '../verdict/tool-calls.js';
+import { fits, toolCallsIn, type MadeCall } from '../verdict/tool-calls.js';
 
 /** One question and its answer: a whole run, or a turn of a conversation. */
 export interface Exchange {
@@ -35,15 +35,28 @@ export function sampleOf({ input, output, spans }: Exchange, expectations: Metri
   const { expectedFinalState: state = {}, expectedToolCalls } = expectations;
   const context = state.context === undefined ? undefined : [state.context].flat().map(asText);
   const retrieved = retrievedIn(spans);
+  const toolsCalled = toolCallsIn(spans);
   return {
     input: textOf(state.input ?? input),
     actualOutput: textOf(state.actual_output ?? output),
     expectedOutput: state.expected_output === undefined ? undefined : asText(state.expected_output),
     context: context ?? retrieved,
     retrievalContext: retrieved ?? context,
-    toolsCalled: toolCallsIn(spans),
-    expectedTools: expectedToolCalls?.map(toolExpectationOf).filter(({ calls }) => calls !== 0),
+    toolsCalled,
+    expectedTools: expectedToolCalls && completed(expectedToolCalls.map(toolExpectationOf), toolsCalled),
   };
+}
+
+/** DeepEval compares all of a call's arguments, so those that a case leaves open are taken from a call that fits. */
+function completed(expectations: readonly ToolCallExpectation[], calls: readonly MadeCall[]): ToolCallExpectation[] {
+  const unused = [...calls];
+  return expectations
+    .filter(({ calls: count }) => count !== 0)
+    .map((expected) => {
+      const at = unused.findIndex((call) => fits(call, expected));
+      const [call] = at < 0 ? [] : unused.splice(at, 1);
+      return isObject(call?.arguments) ? { ...expected, arguments: call.arguments } : expected;
+    });
 }
 
 function textOf(value: Json): string {

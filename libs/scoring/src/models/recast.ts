@@ -1,7 +1,8 @@
 import { compile, stepsIn, type NodeCatalog, type Program } from '@greenroom/engine';
-import { isObject, LIMITS, own, type Bundle, type Json } from '@greenroom/workflow';
+import { isObject, LIMITS, own, type Bundle, type Json, type JsonObject } from '@greenroom/workflow';
 import { partsOfChoice } from '../records/metric.js';
 import type { TestCase } from '../records/test-case.js';
+import { asksModel } from './asks-model.js';
 
 /** A valid bundle and its cases as they would be with another model. */
 export interface Recast {
@@ -16,13 +17,11 @@ const MAX_PREFIXES = 10_000;
 
 /** Every node that asks a model for text gets `choice`, and really asks it where a case had scripted the reply. */
 export function recast(bundle: Bundle, choice: string, catalog: NodeCatalog): Recast {
-  const { connection, model } = partsOfChoice(choice);
+  const { connection, model = '' } = partsOfChoice(choice);
 
   // An embedding model stays, since a knowledge base can only be searched with the one that filled it.
-  const writes = (type: Json | undefined): boolean => {
-    const definition = typeof type === 'string' ? catalog.get(type) : undefined;
-    return definition?.connectionType === 'model' && definition.replySchema?.safeParse('Some text').success === true;
-  };
+  const writes = (type: string, config: JsonObject = {}): boolean =>
+    asksModel(type, catalog) && config.connection !== undefined;
 
   function documentOf(document: Json): Json {
     if (!isObject(document) || !Array.isArray(document.nodes)) return document;
@@ -33,9 +32,7 @@ export function recast(bundle: Bundle, choice: string, catalog: NodeCatalog): Re
     if (!isObject(node) || !isObject(node.config) || typeof node.type !== 'string') return node;
     if (catalog.get(node.type)?.role === 'sub-workflow')
       return { ...node, config: { ...node.config, workflow: documentOf(node.config.workflow ?? null) } };
-    if (!writes(node.type)) return node;
-    const { model: replaced, ...config } = node.config;
-    return { ...node, config: { ...config, connection, ...(model !== undefined && { model }) } };
+    return writes(node.type, node.config) ? { ...node, config: { ...node.config, connection, model } } : node;
   }
 
   const modelNodes = namesIn(compile(bundle, catalog), writes);
@@ -56,12 +53,12 @@ export function recast(bundle: Bundle, choice: string, catalog: NodeCatalog): Re
   };
 }
 
-function namesIn(root: Program, isWanted: (type: string) => boolean): string[] {
+function namesIn(root: Program, isWanted: (type: string, config?: JsonObject) => boolean): string[] {
   const names: string[] = [];
   const queue = [{ prefix: '', program: root }];
   for (const { prefix, program } of queue) {
     for (const { id, node, child } of stepsIn(program.root)) {
-      if (isWanted(node.type)) names.push(prefix + id);
+      if (isWanted(node.type, node.config)) names.push(prefix + id);
       if (child && prefix.split('/').length <= LIMITS.subWorkflowDepth && queue.length < MAX_PREFIXES)
         queue.push({ prefix: `${prefix}${id}/`, program: child() });
     }

@@ -4,7 +4,9 @@ import { modelChoiceSchema } from '../records/metric.js';
 import { summarize, summarySchema } from '../records/report.js';
 import { testRunSchema, type TestRun } from '../records/test-run.js';
 
-export const modelChoicesSchema = z.array(modelChoiceSchema).min(1).max(10);
+const namesModel = (text: string): boolean => text.includes('/') && modelChoiceSchema.safeParse(text).success;
+
+export const modelChoicesSchema = z.array(z.string().refine(namesModel, 'must be CONNECTION/MODEL')).min(1).max(10);
 
 const caseResultSchema = testRunSchema
   .pick({ name: true, file: true, status: true, score: true, executionId: true })

@@ -1,4 +1,4 @@
-import type { NodeCatalog, Program } from '@greenroom/engine';
+import { reachableSteps, type NodeCatalog, type Program, type Step } from '@greenroom/engine';
 import { compileSchema, IgnoredFields } from '@greenroom/json-schema';
 import {
   comparisonsIn,
@@ -11,10 +11,12 @@ import {
 } from '@greenroom/workflow';
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure } from '../records/test-run.js';
+import { toolExpectationOf } from '../records/tool-call-expectation.js';
 import { ASSERTION_NAMES } from '../verdict/assertions.js';
 import { compileGlob } from '../verdict/glob.js';
+import { listed } from '../verdict/listed.js';
 import { mocksAt } from '../verdict/mocks.js';
-import { findStep } from './find-step.js';
+import { findCallee, findStep } from './find-step.js';
 
 /** Names of nodes that the workflow lacks, and paths, patterns and schemas that cannot be read. */
 export async function expectationFaults(
@@ -37,7 +39,9 @@ export async function expectationFaults(
 
   for (const key of ['live', 'expectedNodePath', 'expectedSkipped'] as const) {
     const names = testCase[key];
-    if (Array.isArray(names)) names.forEach((name, index) => attempt([key, index], () => requireNode(name, program)));
+    const find = key === 'live' ? findCallee : findStep;
+    if (Array.isArray(names))
+      names.forEach((name, at) => attempt([key, at], () => requireNode(find(program, name, catalog))));
   }
   for (const { comparison, location } of assertions.flatMap((it, index) => comparisonsIn(it, ['assertions', index]))) {
     attempt([...location, 'path'], () => requireRoot(comparison, program));
@@ -48,10 +52,14 @@ export async function expectationFaults(
     attempt([...location, 'ignoreFields'], () => IgnoredFields.parse(mock.ignoreFields ?? []));
   }
   testCase.expectedTrace?.forEach(({ node, nodeType }, index) => {
-    if (node !== undefined) attempt(['expectedTrace', index, 'node'], () => requireNode(node, program));
+    if (node !== undefined) attempt(['expectedTrace', index, 'node'], () => requireNode(findStep(program, node)));
     // Otherwise `calls: 0` of a misspelt type would pass.
     if (nodeType !== undefined && !catalog.has(nodeType))
       note(['expectedTrace', index, 'nodeType'], new Error(`"${nodeType}" is not a node type`));
+  });
+  testCase.expectedToolCalls?.map(toolExpectationOf).forEach(({ tool, calledBy }, index) => {
+    attempt(['expectedToolCalls', index], () => requireTool(tool, program, catalog));
+    if (calledBy !== undefined) attempt(['expectedToolCalls', index], () => requireNode(findStep(program, calledBy)));
   });
   expectedFiles?.files?.forEach(({ namePattern }, index) =>
     attempt(['expectedFiles', 'files', index, 'namePattern'], () => compileGlob(namePattern)),
@@ -62,9 +70,18 @@ export async function expectationFaults(
   return faults;
 }
 
-function requireNode(name: string, program: Program): void {
-  const step = findStep(program, name);
+function requireNode(step: Step | { fault: string }): void {
   if ('fault' in step) throw new ExpressionError(step.fault);
+}
+
+/** Otherwise `calls: 0` of a misspelt tool would pass. A node that briefs names its tools only when it runs. */
+function requireTool(name: string, program: Program, catalog: NodeCatalog): void {
+  const tools = reachableSteps(program)
+    .flatMap(({ attached }) => attached.map(({ step }) => step.node))
+    .filter(({ type }) => catalog.get(type)?.keeps !== 'messages');
+  const names = new Set(tools.map(({ id, tool }) => tool?.name ?? id));
+  if (names.has(name) || tools.some(({ type }) => catalog.get(type)?.briefs)) return;
+  throw new ExpressionError(`unknown tool "${name}": the workflow has ${listed([...names])}`);
 }
 
 /** Otherwise a misspelt `notExists` would pass. */

@@ -1,4 +1,4 @@
-import { stepsIn, type Program, type Step } from '@greenroom/engine';
+import { stepsIn, type NodeCatalog, type Program, type Step } from '@greenroom/engine';
 
 const IDS_SHOWN = 20;
 const indexes = new WeakMap<Program, ReadonlyMap<string, Step>>();
@@ -17,4 +17,15 @@ export function findStep(program: Program, name: string): Step | { fault: string
   if (inner.length === 0) return step;
   if (!step.child) return { fault: `unknown node "${name}": "${id}" is not a sub-workflow` };
   return findStep(step.child(), inner.join('/'));
+}
+
+/** Like `findStep`, but `node/part` also names a node that has parts, such as an MCP server with its tools. */
+export function findCallee(program: Program, name: string, catalog: NodeCatalog): Step | { fault: string } {
+  const hosts = callersOf(name).map((caller) => findStep(program, caller));
+  return hosts.find((step) => 'node' in step && catalog.get(step.node.type)?.hasParts) ?? findStep(program, name);
+}
+
+/** `a` and `a/b`, for `a/b/c`. */
+export function callersOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 }

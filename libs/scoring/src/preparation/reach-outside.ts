@@ -2,5 +2,7 @@ import { reachableSteps, type NodeCatalog, type Program } from '@greenroom/engin
 
 /** If no node of a workflow or its children can, every one of its cases is as good as sealed. */
 export function canReachOutside(program: Program, catalog: NodeCatalog): boolean {
-  return reachableSteps(program).some(({ node }) => catalog.get(node.type)?.effect === 'outside');
+  return reachableSteps(program).some(
+    ({ node }) => catalog.get(node.type)?.effect === 'outside' || node.config?.connection !== undefined,
+  );
 }

@@ -48,7 +48,7 @@ export function judgeToolCalls({ expectedToolCalls: entries }: TestCase, spans: 
   });
 }
 
-function fits(
+export function fits(
   call: MadeCall,
   { tool, arguments: expected = {}, calledBy = call.calledBy }: ToolCallExpectation,
 ): boolean {

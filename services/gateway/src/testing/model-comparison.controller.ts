@@ -17,7 +17,7 @@ const compare = route({
     'The models are really called, and tools stay mocked. It replies when it is done, and stops if you hang up.',
   access: 'editor',
   body: z.strictObject({
-    models: modelChoicesSchema.describe('Each is CONNECTION or CONNECTION/MODEL'),
+    models: modelChoicesSchema.describe('Each is CONNECTION/MODEL'),
     tags: z.array(z.string()).min(1).optional().describe('Only the cases with any of these'),
   }),
   replies: { 200: standingsSchema },
