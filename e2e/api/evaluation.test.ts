@@ -125,6 +125,26 @@ test('a suite is run with each of several models, on what the knowledge base hol
   expect((await api.get(`/test-runs/stats?processId=${id}`)).total).toBe(0);
 });
 
+test("an agent's run is recorded as a case that passes with no call of its model or its tools", async () => {
+  await Promise.all([saveModel('agent'), save('desk', 'mcp', { transport: 'http', url: tools.url })]);
+  const document = workflow(
+    [node('help', 'react-agent', { connection: 'agent', model: 'm', task: 'When?' })],
+    't>help',
+  );
+  document.nodes.push(node('desk', 'mcp-tools', { connection: 'desk' }));
+  document.edges.push({ from: 'desk', to: 'help', connector: 'tools' });
+  provider.reply({ toolCalls: [{ name: 'hours' }] }, { text: 'From nine.' });
+  const run = await api.run(await api.create(document));
+  const calls = [provider.requests.length, tools.calls.length];
+  const recorded = await api.post(`/test-cases/from-execution/${run.id}`);
+  expect(recorded).toMatchObject({
+    mocks: { 'desk/hours': { reply: 'nine' } },
+    expectedToolCalls: [{ tool: 'hours' }],
+  });
+  expect(await api.post(`/test-execution/${recorded.id}/run?wait=true`)).toMatchObject({ status: 'passed' });
+  expect([provider.requests.length, tools.calls.length]).toEqual(calls);
+});
+
 describe('the MCP server', () => {
   async function connect(key) {
     const client = new Client({ name: 'test', version: '1' });
