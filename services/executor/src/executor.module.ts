@@ -1,9 +1,15 @@
 import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { Drivers } from './hosting/drivers.service.js';
 import { Host } from './hosting/host.service.js';
 import { RunLoader } from './hosting/run-loader.service.js';
 import { SchedulerLink } from './hosting/scheduler-link.service.js';
 import { TracePublisher } from './tracing/trace-publisher.service.js';
+import { SessionAffinity } from './workers/session-affinity.service.js';
+import { Workers } from './workers/workers.service.js';
 
-@Module({ imports: [RunsModule], providers: [Host, RunLoader, SchedulerLink, TracePublisher] })
+@Module({
+  imports: [RunsModule],
+  providers: [Host, Drivers, Workers, SessionAffinity, RunLoader, SchedulerLink, TracePublisher],
+})
 export class ExecutorModule {}

@@ -1,0 +1,68 @@
+import { worker } from '@greenroom/contracts';
+import { decode, decodeAs, encode } from '@greenroom/workflow';
+
+/** In characters, roughly. */
+const LARGE = 8 * 1024;
+
+/** A value either stays in its holder's JSON, or is a part of its own. */
+type Placed = { readonly weight: number } | { readonly part: number };
+
+/**
+ * Encodes JSON that may also hold bytes and Maps. A commit names one large value in many entries and spans,
+ * so each is written once, and is one value again when it is unwrapped.
+ */
+export function wrap(root: object): Uint8Array {
+  const parts: worker.Part[] = [];
+  const written = new Map<unknown, Placed>();
+
+  function write(value: unknown, part: Partial<worker.Part>): Placed {
+    const placed = { part: parts.push({ bytes: new Uint8Array(), isMap: false, holes: [], ...part }) - 1 };
+    written.set(value, placed);
+    return placed;
+  }
+
+  function place(value: unknown): Placed {
+    if (typeof value === 'string')
+      return value.length < LARGE
+        ? { weight: value.length }
+        : (written.get(value) ?? write(value, { json: encode(value) }));
+    if (typeof value !== 'object' || value === null) return { weight: 8 };
+    return written.get(value) ?? (value instanceof Uint8Array ? write(value, { bytes: value }) : placeHolder(value));
+  }
+
+  function placeHolder(value: object): Placed {
+    const isMap = value instanceof Map;
+    const holder = isMap ? Array.from(value as Map<unknown, unknown>, ([key, held]) => ({ key, value: held })) : value;
+    const holes: worker.Hole[] = [];
+    let weight = 2;
+    const kept = Object.entries(holder).map(([key, held]: [string, unknown]) => {
+      const placed = place(held);
+      weight += key.length + ('weight' in placed ? placed.weight : 0);
+      if ('part' in placed) holes.push({ keyJson: encode(key), part: placed.part });
+      return [key, 'part' in placed ? null : held] as const;
+    });
+    if (weight < LARGE && holes.length === 0 && !isMap && value !== root) return { weight };
+    const json = encode(Array.isArray(holder) ? kept.map(([, held]) => held) : Object.fromEntries(kept));
+    return write(value, { json, isMap, holes });
+  }
+
+  place(root);
+  return worker.Parcel.encode({ parts }).finish();
+}
+
+/** Throws if the bytes are no parcel. */
+export function unwrap(parcel: Uint8Array): unknown {
+  const values: unknown[] = [];
+  for (const { json, bytes, isMap, holes } of worker.Parcel.decode(parcel).parts) {
+    const value: unknown = json === undefined ? bytes : decode(json);
+    for (const { keyJson, part } of holes) {
+      const [holder, key] = [value as Record<string, unknown>, decodeAs<string>(keyJson)];
+      if (!Object.hasOwn(holder, key) || holder[key] !== null || part >= values.length)
+        throw new Error('a part does not fit its holder');
+      holder[key] = values[part];
+    }
+    const entries = isMap && (value as { key: unknown; value: unknown }[]);
+    values.push(entries ? new Map(entries.map((entry) => [entry.key, entry.value])) : value);
+  }
+  return values.at(-1);
+}

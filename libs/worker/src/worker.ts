@@ -1,0 +1,46 @@
+import { compile, Runner, signatureOf, type Message } from '@greenroom/engine';
+import { catalog, createIo, type NodeIo } from '@greenroom/nodes';
+import { decodeAs, type Bundle } from '@greenroom/workflow';
+import { withRemotePorts } from './crossings.js';
+import type { Assignment, Orders } from './protocol.js';
+import { Link, type PieceStream } from './wire/link.js';
+
+/** Runs what its executor assigns. Nodes reach the outside from here, and the platform only through the link. */
+export class Worker implements Orders {
+  readonly link: Link;
+  private readonly runners = new Map<number, Runner>();
+  private io: NodeIo | undefined;
+  private leaving = false;
+
+  constructor(stream: PieceStream) {
+    this.link = new Link(stream, (name, args) => Reflect.apply(this[name as keyof Orders], this, args));
+  }
+
+  async run(run: number, { job, bundleJson, past, io, links }: Assignment): Promise<void> {
+    this.io ??= createIo(io);
+    const sign = (claims: string): string => signatureOf(claims, links.key);
+    const local = { catalog, io: this.io, journal: { parks: true }, linkSigner: { baseUrl: links.baseUrl, sign } };
+    const program = compile(decodeAs<Bundle>(bundleJson), catalog);
+    const runner = new Runner({ ...job, program }, withRemotePorts(local, this.link, run), past);
+    this.runners.set(run, runner);
+    if (this.leaving) runner.yield();
+    await runner.run();
+    this.runners.delete(run);
+    if (this.leaving) this.leave();
+  }
+
+  deliver(run: number, messages: readonly Message[]): void {
+    this.runners.get(run)?.deliver(messages);
+  }
+
+  yield(run: number): void {
+    this.runners.get(run)?.yield();
+  }
+
+  /** Lets the nodes at work finish, gives the runs back, and closes the link. */
+  leave(): void {
+    this.leaving = true;
+    for (const runner of this.runners.values()) runner.yield();
+    if (this.runners.size === 0) this.link.close();
+  }
+}

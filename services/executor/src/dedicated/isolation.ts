@@ -1,0 +1,15 @@
+import { reachableSteps, type Job } from '@greenroom/engine';
+import { catalog } from '@greenroom/nodes';
+import type { ExecutorConfig } from '../executor.config.js';
+
+export function isDedicated(job: Job, config: Pick<ExecutorConfig, 'GREENROOM_ISOLATION'>): boolean {
+  return (job.program.workflow.settings?.isolation ?? config.GREENROOM_ISOLATION) === 'dedicated' && !isSealedTest(job);
+}
+
+/** By its case, or because its workflow has no node that could reach outside. */
+function isSealedTest({ kind, program, script = {} }: Job): boolean {
+  if (kind !== 'test') return false;
+  const { mocks, live = mocks === undefined } = script;
+  const mayReachOutside = Array.isArray(live) ? live.length > 0 : live;
+  return !mayReachOutside || !reachableSteps(program).some(({ node }) => catalog.get(node.type)?.effect === 'outside');
+}

@@ -1,0 +1,43 @@
+import type { WorkerSettings } from '@greenroom/worker';
+import type { V1Pod, V1PodTemplateSpec } from '@kubernetes/client-node';
+
+/** Its value is the uid of the executor's pod. */
+export const EXECUTOR_LABEL = 'greenroom/executor';
+
+/** A template must name an image. This one stands for the executor's. */
+const OWN_IMAGE = 'same-as-executor';
+
+export interface ExecutorPod {
+  readonly name: string;
+  readonly namespace: string;
+  readonly uid: string;
+  readonly ip: string;
+  readonly image: string;
+}
+
+/** The operator's template, with what no template may change. Its first container is the worker. */
+export function workerPod(
+  { metadata, spec }: V1PodTemplateSpec,
+  { name, executor, settings }: { name: string; executor: ExecutorPod; settings: WorkerSettings },
+): V1Pod {
+  const env = Object.entries({ ...settings }).map(([variable, value]) => ({ name: variable, value }));
+  return {
+    metadata: {
+      name,
+      annotations: metadata?.annotations,
+      labels: { ...metadata?.labels, [EXECUTOR_LABEL]: executor.uid },
+      // Kubernetes then removes it with the executor's pod.
+      ownerReferences: [{ apiVersion: 'v1', kind: 'Pod', name: executor.name, uid: executor.uid }],
+    },
+    spec: {
+      ...spec,
+      restartPolicy: 'Never',
+      automountServiceAccountToken: false,
+      containers: (spec?.containers ?? []).map((container, position) => ({
+        ...container,
+        ...(container.image === OWN_IMAGE && { image: executor.image }),
+        ...(position === 0 && { env: [...(container.env ?? []), ...env] }),
+      })),
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { EventEmitter, once } from 'node:events';
+import type { Job } from '@greenroom/engine';
+import { CONFIG, Lifetime, Log } from '@greenroom/platform';
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import type { ExecutorConfig } from '../executor.config.js';
+import type { Launcher } from '../launchers/launcher.js';
+import { ProcessLauncher } from '../launchers/process-launcher.js';
+import type { DedicatedWorker } from './dedicated-worker.js';
+import { SessionAffinity } from './session-affinity.service.js';
+import { WorkerSupply } from './worker-supply.js';
+
+/** Long enough for a loop to deal its next share. */
+const SHARE_IDLE_MS = 3_000;
+
+interface Tenancy {
+  /** The session, or the run whose shares it takes. Without one, it serves a single run. */
+  readonly tenant: string | undefined;
+  readonly takesShares: boolean;
+  readonly letGo: (() => void) | undefined;
+  runs: number;
+  idle?: NodeJS.Timeout;
+}
+
+export interface Request {
+  readonly job: Pick<Job, 'id' | 'session' | 'share'>;
+  readonly signal: AbortSignal;
+  readonly onWaiting: (reason: string) => void;
+}
+
+/** Decides which worker a run gets. A worker serves one run, one session's turns or one run's shares, and nothing after. */
+@Injectable()
+export class Workers implements OnModuleInit, OnApplicationShutdown {
+  private supply!: WorkerSupply;
+  private readonly tenancies = new Map<DedicatedWorker, Tenancy>();
+  private readonly vacancies = new EventEmitter<{ change: [] }>().setMaxListeners(0);
+
+  constructor(
+    private readonly affinity: SessionAffinity,
+    private readonly lifetime: Lifetime,
+    private readonly log: Log,
+    @Inject(CONFIG) private readonly config: ExecutorConfig,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    this.supply = await WorkerSupply.open(await this.openLauncher(), this.config, this.lifetime.signal, this.log);
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await (this.supply as WorkerSupply | undefined)?.close();
+  }
+
+  /** Gives a worker that has connected or has ended, which must be released. Rejects if the signal aborts first. */
+  async acquire({ job, signal, onWaiting }: Request): Promise<DedicatedWorker> {
+    let worker: DedicatedWorker | undefined;
+    while (!(worker = this.occupy(job))) {
+      onWaiting(`all ${this.config.GREENROOM_MAX_WORKERS} of its executor's are busy`);
+      await once(this.vacancies, 'change', { signal });
+    }
+    try {
+      while (!worker.hasConnected && !worker.end) {
+        onWaiting(worker.state);
+        await once(worker, 'change', { signal });
+      }
+      return worker;
+    } catch (error) {
+      this.release(worker);
+      throw error;
+    }
+  }
+
+  release(worker: DedicatedWorker): void {
+    const tenancy = this.tenancies.get(worker);
+    if (!tenancy || (tenancy.runs -= 1) > 0) return;
+    const idleMs = tenancy.takesShares ? SHARE_IDLE_MS : this.config.GREENROOM_WORKER_IDLE_SECONDS * 1_000;
+    if (tenancy.tenant === undefined || !worker.isUsable) this.vacate(worker);
+    else tenancy.idle = setTimeout(() => this.vacate(worker), idleMs).unref();
+    this.vacancies.emit('change');
+  }
+
+  private occupy({ id, session, share }: Request['job']): DedicatedWorker | undefined {
+    const takesShares = share !== undefined;
+    const tenant = takesShares ? id : session;
+    const peers = [...this.tenancies].filter(([, tenancy]) => tenancy.takesShares === takesShares);
+    for (const [worker, tenancy] of peers) {
+      if (tenant === undefined || tenancy.tenant !== tenant || !worker.isUsable) continue;
+      if (takesShares && tenancy.runs > 0) continue;
+      clearTimeout(tenancy.idle);
+      tenancy.runs += 1;
+      return worker;
+    }
+    // Shares have slots of their own, so that runs which wait for them cannot keep them from workers.
+    if (!takesShares && peers.length >= this.config.GREENROOM_MAX_WORKERS) {
+      const [idle] = peers.find(([, { runs }]) => runs === 0) ?? [];
+      if (!idle) return undefined;
+      this.vacate(idle);
+    }
+    const worker = this.supply.take();
+    const letGo = takesShares || session === undefined ? undefined : this.affinity.hold(session);
+    this.tenancies.set(worker, { tenant, takesShares, letGo, runs: 1 });
+    return worker;
+  }
+
+  private vacate(worker: DedicatedWorker): void {
+    const tenancy = this.tenancies.get(worker);
+    clearTimeout(tenancy?.idle);
+    tenancy?.letGo?.();
+    this.tenancies.delete(worker);
+    worker.stop();
+  }
+
+  private async openLauncher(): Promise<Launcher> {
+    const { GREENROOM_WORKER_TEMPLATE: template, GREENROOM_WORKER_HEAP_MB: heapMb } = this.config;
+    if (template === undefined) return new ProcessLauncher(heapMb);
+    // The Kubernetes client takes most of a second to load.
+    const { PodLauncher } = await import('../launchers/pod-launcher.js');
+    return PodLauncher.open(template, this.config, this.lifetime, this.log);
+  }
+}
