@@ -6,7 +6,7 @@ const { jsc } = JSON.parse(readFileSync(new URL('.swcrc', import.meta.url), 'utf
 /** Tests in these folders get PostgreSQL and NATS, which start only if one of them is to run. */
 const needServers = ['services', 'e2e', 'libs/platform', 'libs/runs', 'libs/serve', 'libs/local-servers'];
 
-const project = {
+export const project = {
   roots: ['libs', 'services', 'e2e', 'scripts'],
   modulePathIgnorePatterns: ['<rootDir>/(libs|services)/[^/]+/dist'],
   extensionsToTreatAsEsm: ['.ts'],
@@ -30,14 +30,15 @@ export default {
       ...project,
       displayName: 'unit',
       testMatch: ['**/*.test.ts'],
-      testPathIgnorePatterns: ['/node_modules/', ...needServers.map((folder) => `<rootDir>/${folder}/`)],
+      testPathIgnorePatterns: ['/node_modules/', ...needServers.map((folder) => `<rootDir>/${folder}/(?!web/)`)],
     },
     {
       ...withServers,
       displayName: 'servers',
       testMatch: needServers.map((folder) => `<rootDir>/${folder}/**/*.test.ts`),
-      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/e2e/faults/'],
+      testPathIgnorePatterns: ['/node_modules/', '<rootDir>/e2e/(browser|faults|cluster)/', '<rootDir>/services/web/'],
     },
+    { ...withServers, displayName: 'browser', testMatch: ['<rootDir>/e2e/browser/*.test.ts'] },
     { ...withServers, displayName: 'faults', testMatch: ['<rootDir>/e2e/faults/*.test.ts'] },
   ],
 };

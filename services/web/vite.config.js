@@ -5,6 +5,9 @@ export default defineConfig({
   // The gateway puts a fresh nonce in its place.
   html: { cspNonce: '__NONCE__' },
   build: {
+    // The first to have light-dark(), which does not survive being rewritten for older ones.
+    cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+    assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1_000,
     reportCompressedSize: false,
     // React's "use client" means nothing to an app that is not rendered on a server.

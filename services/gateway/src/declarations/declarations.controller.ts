@@ -78,7 +78,8 @@ export class DeclarationsController {
 
   @Route(document)
   getWorkflowSchema(): JsonObject {
-    return formSchemaOf(workflowSchema);
+    // A copy, since the schema that has a name in the OpenAPI document would come as a reference to itself.
+    return formSchemaOf(z.strictObject(workflowSchema.shape));
   }
 
   @Route(connectionTypes)

@@ -15,6 +15,7 @@ function policyWith(nonce: string): string {
     "default-src 'none'",
     "script-src 'self'",
     `style-src 'self' 'nonce-${nonce}'`,
+    "font-src 'self'",
     "connect-src 'self'",
     "img-src 'self' data: blob:",
     "media-src 'self' data: blob:",

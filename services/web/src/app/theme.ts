@@ -42,7 +42,7 @@ export const theme = createTheme({
       '#0d0f11',
     ],
   },
-  fontFamily: 'Inter, ui-sans-serif, system-ui, -apple-system, "Segoe UI", Roboto, "Helvetica Neue", Arial, sans-serif',
+  fontFamily: '"Inter Variable", system-ui, sans-serif',
   fontSizes: { xs: '0.8125rem', sm: '0.8125rem', md: '0.875rem', lg: '1rem', xl: '1.375rem' },
   headings: { fontWeight: '600' },
   defaultRadius: 6,

@@ -47,7 +47,13 @@ function Flow({ diagram, marks = NO_MARKS, focusedId, onFocus, onOpen, editing, 
   const [shown, setShown] = useState<Pick<CanvasProps, 'diagram' | 'marks' | 'focusedId'>>();
   if (shown?.diagram !== diagram || shown.marks !== marks || shown.focusedId !== focusedId) {
     const next = flowNodes(diagram, marks, nodes);
-    setNodes(shown?.focusedId === focusedId ? next : next.map((node) => selecting(node, node.id === focusedId)));
+    const known = new Set(nodes.map(({ id }) => id));
+    const isNew = ({ id }: FlowNode): boolean => !known.has(id);
+    const isFocused = ({ id }: FlowNode): boolean => id === focusedId;
+    const hasFocusMoved = shown?.focusedId !== focusedId && !next.some((node) => isFocused(node) && node.selected);
+    // What was just added or pasted is selected, and otherwise the node that the focus has moved to.
+    const selects = shown && next.some(isNew) ? isNew : hasFocusMoved ? isFocused : undefined;
+    setNodes(selects ? next.map((node) => selecting(node, selects(node))) : next);
     setShown({ diagram, marks, focusedId });
   }
   const [selectedEdges, setSelectedEdges] = useState<ReadonlySet<string>>(new Set());

@@ -2,7 +2,7 @@ import type { NodeType, Workflow, WorkflowNode } from '../api/types';
 import type { Catalog, Outlines } from './declarations';
 import { ERROR_PORT, groupBy, portOf } from './document';
 
-export const CARD = { width: 196, header: 52, row: 22 };
+export const CARD = { width: 180, header: 52, row: 22 };
 
 /** A node as it is drawn. */
 export interface Card {

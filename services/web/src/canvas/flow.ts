@@ -52,6 +52,8 @@ export function flowEdges({ cards, edges }: Diagram, marks: Marks, selected: Rea
 function courseOf(edge: WorkflowEdge, mark: Mark | undefined): 'taken' | 'untaken' | undefined {
   if (mark?.status === undefined || ['pending', 'running', 'waiting'].includes(mark.status)) return undefined;
   const port = portOf(edge);
+  // Coverage says nothing of the error port.
+  if (port === ERROR_PORT && mark.status.endsWith('covered')) return undefined;
   return (port === undefined ? mark.delivered : mark.ports?.includes(port)) ? 'taken' : 'untaken';
 }
 

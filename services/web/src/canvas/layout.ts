@@ -1,9 +1,7 @@
-import { Graph, layout } from '@dagrejs/dagre';
 import type { WorkflowEdge } from '../api/types';
+import { arrange, GAP } from './arrange';
 import { CARD, type Card } from './cards';
 import { groupBy, portOf, positionOf, type Point } from './document';
-
-const GAP = { x: 56, y: 32, attached: 16, below: 56 };
 
 export type Positions = ReadonlyMap<string, Point>;
 
@@ -45,22 +43,18 @@ export function autoLayout(cards: readonly Card[], edges: readonly WorkflowEdge[
     if (!placed.has(card.node.id)) clusters.set(card.node.id, clusterOf(card));
   }
 
-  // Prefixed, because the library keeps nodes in a plain object. Each box is centred on its header, so a chain is level.
-  const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: GAP.x, nodesep: GAP.y, ranker: 'tight-tree' });
-  for (const [id, { width, height }] of clusters) graph.setNode(`#${id}`, { width, height: 2 * height - CARD.header });
   const rowOf = (edge: WorkflowEdge): number => byId.get(edge.from)?.ports.indexOf(portOf(edge) ?? '') ?? -1;
-  for (const { from, to, connector } of edges.toSorted((a, b) => rowOf(b) - rowOf(a))) {
-    if (connector === undefined && from !== to && clusters.has(from) && clusters.has(to))
-      graph.setEdge(`#${from}`, `#${to}`, {});
-  }
-  layout(graph);
-
+  const steps = edges
+    .filter(
+      ({ from, to, connector }) => connector === undefined && from !== to && clusters.has(from) && clusters.has(to),
+    )
+    .sort((a, b) => rowOf(a) - rowOf(b));
+  const corners = arrange(clusters, steps);
   return new Map(
-    [...clusters].flatMap(([id, { width, offsets }]) => {
-      const centre = graph.node(`#${id}`) as Point;
+    [...clusters].flatMap(([id, { offsets }]) => {
+      const corner = corners.get(id) ?? { x: 0, y: 0 };
       return offsets.map(
-        ([member, { x, y }]) =>
-          [member, { x: Math.round(centre.x - width / 2 + x), y: Math.round(centre.y - CARD.header / 2 + y) }] as const,
+        ([member, { x, y }]) => [member, { x: Math.round(corner.x + x), y: Math.round(corner.y + y) }] as const,
       );
     }),
   );

@@ -1,8 +1,20 @@
 import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflow/react';
-import { Ban, Check, CircleAlert, CornerDownRight, Hourglass, Pin, SkipForward, TriangleAlert, X } from 'lucide-react';
+import {
+  Ban,
+  Check,
+  CircleAlert,
+  CornerDownRight,
+  Ellipsis,
+  Hourglass,
+  Pin,
+  SkipForward,
+  TriangleAlert,
+  X,
+  type LucideIcon,
+} from 'lucide-react';
 import { memo, useEffect, useRef, type ReactNode } from 'react';
 import { words } from '../ui/format';
-import { StatusDot, toneOf } from '../ui/status';
+import { toneOf } from '../ui/status';
 import { CARD } from './cards';
 import { childOf, ERROR_PORT } from './document';
 import { HANDLES, type FlowNode } from './flow';
@@ -10,6 +22,7 @@ import { NodeIcon } from './looks';
 
 const STATUS_ICONS = new Map(
   Object.entries({
+    running: Ellipsis,
     completed: Check,
     covered: Check,
     failed: X,
@@ -45,21 +58,11 @@ export const NodeCard = memo(function NodeCard({
         {childOf(node) !== undefined && (
           <CornerDownRight size={13} className="dimmed" aria-label="Opens on a double click" />
         )}
-        {mark.pinned && <Pin size={13} color="var(--code-key)" aria-label="Pinned" />}
-        {problem && (
-          <ProblemIcon
-            size={15}
-            color={`var(--${problem === 'error' ? 'bad' : 'warn'})`}
-            aria-label={`Has ${problem}s`}
-          />
-        )}
-        {status &&
-          status !== 'pending' &&
-          (StatusIcon ? (
-            <StatusIcon size={15} strokeWidth={2.5} color={`var(--${toneOf(status)})`} />
-          ) : (
-            <StatusDot status={status} />
-          ))}
+      </div>
+      <div className="node-badges">
+        {mark.pinned && <Badge icon={Pin} tone="code-key" label="Pinned" />}
+        {problem && <Badge icon={ProblemIcon} tone={problem === 'error' ? 'bad' : 'warn'} label={`Has ${problem}s`} />}
+        {status && StatusIcon && <Badge icon={StatusIcon} tone={toneOf(status)} label={words(status)} />}
       </div>
       {ports.map((port) => (
         <div key={port} className="node-port" data-taken={mark.ports?.includes(port)} data-error={port === ERROR_PORT}>
@@ -110,6 +113,14 @@ export const NodeCard = memo(function NodeCard({
     </div>
   );
 });
+
+function Badge({ icon: Icon, tone, label }: { icon: LucideIcon; tone: string; label: string }): ReactNode {
+  return (
+    <span role="img" aria-label={label} style={{ background: `var(--${tone === 'dimmed' ? 'line-strong' : tone})` }}>
+      <Icon size={12} strokeWidth={3} />
+    </span>
+  );
+}
 
 /** React Flow measures a node's handles once, and has to be told when they change. */
 function useRemeasuring(id: string, handles: string): void {

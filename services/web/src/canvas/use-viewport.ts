@@ -1,11 +1,12 @@
-import { getViewportForBounds, useReactFlow, useStore } from '@xyflow/react';
+import { getViewportForBounds, useReactFlow, useStore, type Viewport } from '@xyflow/react';
 import { useEffect, useEffectEvent, useRef } from 'react';
 import { CARD } from './cards';
+import type { Positions } from './layout';
 import type { Diagram } from './use-diagram';
 
 export const FIT = { padding: 0.06, minZoom: 0.1, maxZoom: 1 };
 /** A workflow opens no smaller than can be read. If it does not fit then, it opens at its start. */
-const LEGIBLE_ZOOM = 0.55;
+const LEGIBLE_ZOOM = 0.6;
 const MARGIN = 32;
 
 /** Shows the workflow when it opens, and keeps the focused node in view. */
@@ -14,7 +15,8 @@ export function useViewport({ cards, positions }: Diagram, focusedId: string | u
   const width = useStore((state) => state.width);
   const height = useStore((state) => state.height);
   const isSized = useStore((state) => state.width > 0 && state.panZoom !== null);
-  const hasOpened = useRef(false);
+  // Until the user moves the view or a node, it is fitted again when a panel under it opens or closes.
+  const fitted = useRef<{ viewport: Viewport; positions: Positions; height: number }>(undefined);
 
   const open = useEffectEvent(() => {
     const boxes = cards.map((card) => ({ ...(positions.get(card.node.id) ?? { x: 0, y: 0 }), height: card.height }));
@@ -39,19 +41,22 @@ export function useViewport({ cards, positions }: Diagram, focusedId: string | u
   });
 
   const adjust = useEffectEvent(() => {
-    const { x, y, zoom } = hasOpened.current ? flow.getViewport() : open();
+    const current = flow.getViewport();
+    const last = fitted.current;
+    const isUntouched =
+      !last ||
+      (last.positions === positions && Math.hypot(last.viewport.x - current.x, last.viewport.y - current.y) < 1);
+    // A click must not move the canvas, or a second click would land elsewhere.
+    const { x, y, zoom } = isUntouched && (!last || last.height !== height) ? open() : current;
     const at = positions.get(focusedId ?? '');
     const shift = (start: number, size: number, room: number): number =>
       Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - size));
     const [dx, dy] = at
       ? [shift(x + at.x * zoom, CARD.width * zoom, width), shift(y + at.y * zoom, CARD.header * zoom, height)]
       : [0, 0];
-    if (!hasOpened.current || dx !== 0 || dy !== 0)
-      void flow.setViewport(
-        { x: x + dx, y: y + dy, zoom },
-        { duration: hasOpened.current ? 200 : 0, interpolate: 'linear' },
-      );
-    hasOpened.current = true;
+    const viewport = { x: x + dx, y: y + dy, zoom };
+    if (isUntouched) fitted.current = { viewport, positions, height };
+    if (isUntouched || dx !== 0 || dy !== 0) void flow.setViewport(viewport);
   });
 
   const isPlaced = positions.has(focusedId ?? '');

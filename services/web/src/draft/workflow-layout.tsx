@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { Outlet } from 'react-router';
 import { ResultsDrawer } from '../tests/results-drawer';
 import { Loaded } from '../ui/states';
-import { useRouteParam } from '../ui/url-state';
+import { useRouteParam, useUrlState } from '../ui/url-state';
 import { createDraftStore, DraftContext, draftKey } from './draft-store';
 import { LeaveGuard } from './leave-guard';
 import { readDraft, type StoredDraft } from './stored-draft';
@@ -17,7 +17,11 @@ export function WorkflowLayout(): ReactNode {
 
 function OpenWorkflow({ id, stored }: { id: string; stored: StoredDraft }): ReactNode {
   const [store] = useState(() => createDraftStore(id, stored));
-  useEffect(() => store.getState().follow(stored), [store, stored]);
+  // A dialog edits a copy of the document, which would overwrite unseen whatever was taken up meanwhile.
+  const [{ dialog }] = useUrlState<'dialog'>();
+  useEffect(() => {
+    if (!dialog) store.getState().follow(stored);
+  }, [store, stored, dialog]);
   return (
     <DraftContext value={store}>
       <WorkflowHeader />

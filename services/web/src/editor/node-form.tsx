@@ -1,12 +1,13 @@
 import { isObject, type JsonObject } from '@greenroom/workflow/values';
-import { Accordion, Stack, Text, TextInput } from '@mantine/core';
+import { Accordion, Stack, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import type { WorkflowNode } from '../api/types';
 import type { Card } from '../canvas/cards';
 import { useDocumentSchema } from '../draft/document-schema';
-import { Field, Fields, Prose } from '../forms/field';
+import { Field, Fields } from '../forms/field';
 import { FormRulesContext, type ControlProps } from '../forms/form-rules';
 import { MapControl } from '../forms/map-control';
+import { Introduction } from '../forms/prose';
 import { unlessEmpty, withKey, type Schema } from '../forms/schema';
 import { PathControl, ValueControl } from '../forms/text-controls';
 import { ErrorNote } from '../ui/states';
@@ -62,11 +63,7 @@ export function NodeForm({ card, samples }: { card: Card; samples: JsonObject })
     <FormRulesContext value={rules}>
       <div className="fill scroll">
         <Stack p="md" gap="sm">
-          {declared && (
-            <Text size="sm" c="dimmed">
-              <Prose text={declared.description} />
-            </Text>
-          )}
+          {declared && <Introduction text={declared.description} />}
           <ErrorNote
             error={general
               ?.filter(({ severity }) => severity === 'error')

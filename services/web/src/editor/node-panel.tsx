@@ -15,6 +15,7 @@ import { PinDialog } from './pin-dialog';
 import { samplesFor } from './samples';
 import type { LatestRun } from './use-latest-run';
 
+const WITH_CODE = ['function', 'sql'];
 const VIEWS = [
   { value: 'setup', label: 'Setup' },
   { value: 'run', label: 'Latest run' },
@@ -39,7 +40,7 @@ export function NodePanel({ card, latest, onOpen }: { card: Card; latest: Latest
   }
 
   return (
-    <aside className="side-panel" aria-label="Node">
+    <aside className="side-panel" aria-label="Node" data-wide={WITH_CODE.includes(node.type)}>
       <NodeHeader
         node={node}
         status={run && nodeRunOf(run, node.id)?.status}

@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { NodeType } from '../api/types';
 import { GROUP_COLORS, lookOf, NodeIcon } from '../canvas/looks';
-import { words } from '../ui/format';
+import { withoutLinks, words } from '../ui/format';
 import { IconButton } from '../ui/icon-button';
 import { matches } from '../ui/matches';
 import { SearchInput } from '../ui/search-input';
@@ -63,7 +63,7 @@ export function Palette({ onAdd, onClose }: { onAdd: (type: NodeType) => void; o
         )}
         {found.map((type, at) => {
           const previous = found[at - 1];
-          const description = type.description.replaceAll('`', '');
+          const description = withoutLinks(type.description).replaceAll('`', '');
           return (
             <div key={type.type} ref={at === active ? reveal : undefined}>
               {!search && (!previous || groupOf(previous) !== groupOf(type)) && (

@@ -52,7 +52,7 @@ export function useEditing(focusedId: string | undefined): Editing {
     } = pasted(fixed(), fragment, at, catalog);
     const edge = edgeTo?.(first);
     edit(edge ? connected(next, edge) : next);
-    if (more.length < 2) focus(first);
+    if (edgeTo ?? more.length === 0) focus(first);
   }
 
   function add(type: NodeType): void {

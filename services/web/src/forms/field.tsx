@@ -1,13 +1,14 @@
 import { isObject, own, type JsonObject } from '@greenroom/workflow/values';
-import { Code, Group, Input, Stack, Switch } from '@mantine/core';
+import { Group, Input, Stack, Switch } from '@mantine/core';
 import { Braces, List, X } from 'lucide-react';
 import { use, useState, type ComponentType, type ReactNode } from 'react';
 import { sentence, words } from '../ui/format';
 import { IconButton } from '../ui/icon-button';
 import { BLANK_CHECK, CheckControl } from './check-control';
 import { ChoiceControl, TagsControl } from './choice-controls';
-import { FormRulesContext, problemsUnder, type ControlProps, type Location } from './form-rules';
+import { faultIn, FormRulesContext, problemsUnder, type ControlProps, type Location } from './form-rules';
 import { MapControl } from './map-control';
+import { Prose } from './prose';
 import { AddButton, RemovableRow } from './rows';
 import { controlFor, shapeFor, unlessEmpty, withField, type Control, type Schema } from './schema';
 import { TextControl, ValueControl } from './text-controls';
@@ -72,7 +73,8 @@ export function Field({
   const isNested = kind === 'object' || kind === 'list';
   const problems = problemsUnder(rules, at).filter(({ location }) => !isNested || location.length === at.length);
   const isOffered = (kind === 'check' || kind === 'object') && !required;
-  const hasTwoViews = !control && !['value', 'text'].includes(controlFor(schema, undefined)) && rules.isTemplate?.(at);
+  const hasTwoViews =
+    !control && !['value', 'text'].includes(controlFor(schema, undefined)) && (schema.anyOf ?? rules.isTemplate?.(at));
 
   return (
     <div role="group" aria-label={label} onFocus={() => kind === 'value' && setRaw(true)}>
@@ -94,7 +96,7 @@ export function Field({
         )}
         {kind === 'switch' && <Editor {...props} />}
       </Group>
-      {typeof schema.description === 'string' && (
+      {typeof schema.description === 'string' && !(kind === 'check' && required) && (
         <Input.Description fz={12} lh={1.4} mb={5}>
           <Prose text={sentence(schema.description)} />
         </Input.Description>
@@ -106,23 +108,10 @@ export function Field({
       )}
       {problems.map(({ message }) => (
         <Input.Error key={message} fz={12} lh={1.35} mt={4} className="prose">
-          {message}
+          {faultIn(message)}
         </Input.Error>
       ))}
     </div>
-  );
-}
-
-/** A description, in which backticks mark code. */
-export function Prose({ text }: { text: string }): ReactNode {
-  return text.split('`').map((part, at) =>
-    at % 2 === 1 ? (
-      <Code key={at} fz={11} px={3} py={0}>
-        {part}
-      </Code>
-    ) : (
-      part
-    ),
   );
 }
 

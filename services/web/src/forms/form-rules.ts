@@ -39,3 +39,8 @@ export function brokenIn(problems: readonly Problem[]): string[] {
     code === 'unresolved_reference' ? (/ reads "(.*?)", but /.exec(message)?.[1] ?? []) : [],
   );
 }
+
+/** Under its field, a message need not name the node and the place. */
+export function faultIn(message: string): string {
+  return message.replace(/^[\w-]+: (?:config|inputs)\S* (?=\w)/, 'This ');
+}

@@ -31,7 +31,7 @@ export function controlFor(schema: Schema, value: Json | undefined): Control {
 
   if (schema.format === 'check' && fits(isObject)) return 'check';
   if (choicesOf(schema) && fits((given) => choicesOf(schema)?.includes(given) === true)) return 'choice';
-  if (only === 'boolean' && fits((given) => typeof given === 'boolean')) return 'switch';
+  if ((only ?? schema.anyOf?.[0]?.type) === 'boolean' && fits((given) => typeof given === 'boolean')) return 'switch';
   if (only === 'string' && fits(isText)) return 'text';
   if ((schema.properties ?? discriminatorOf(schema)) && fits(isObject)) return 'object';
   if (only === 'object' && fits(isObject)) return 'map';

@@ -11,7 +11,8 @@ import { useNotation } from '../code/use-notation';
 import { brokenIn, FormRulesContext, problemsUnder, type ControlProps, type Location } from './form-rules';
 
 /** Keys whose texts tend to have several lines. */
-const LONG = /^(ca|content|description|feedback|html|instructions|message|prompt|system|systemPrompt|task|text)$/;
+const LONG =
+  /^(ca|comment|content|description|feedback|html|instructions|message|prompt|system|systemPrompt|task|text)$/;
 const SCRIPT_NAMES = ['data', 'inputs', 'item', 'index'];
 
 function useReferences(style: ReferenceStyle | undefined, at: Location): Extension | undefined {

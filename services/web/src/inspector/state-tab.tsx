@@ -33,7 +33,7 @@ export function StateTab({ run, nodeId, use }: { run: Run; nodeId: string; use: 
         <Badge color="gray">{words(kind)}</Badge>
       </Group>
       {isKept ? (
-        <Kept id={id} nodeId={nodeId} query={{ kind, session }} />
+        <Kept key={run.execution.status} id={id} nodeId={nodeId} query={{ kind, session }} />
       ) : (
         <Text size="sm" c="dimmed">
           What this run stored ended with it.

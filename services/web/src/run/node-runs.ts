@@ -132,7 +132,10 @@ function describeLoop(progress: LoopProgress): Mark {
 }
 
 function noteOn([first, ...more]: readonly Span[]): string | undefined {
-  if (more.length > 0) return `${count(more.length + 1)} times`;
+  if (first && more.length > 0) {
+    const failed = [first, ...more].filter(({ status }) => status === 'failed').length;
+    return `${count(more.length + 1)} times${failed > 0 ? `, ${count(failed)} failed` : ''}`;
+  }
   if (first?.metadata.mocked) return 'mocked';
   const ms = first && durationOf(first);
   return ms ? duration(ms) : undefined;

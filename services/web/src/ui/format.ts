@@ -81,6 +81,11 @@ export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** A declaration's description may link to pages of the manual. */
+export function withoutLinks(markdown: string): string {
+  return markdown.replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+}
+
 const ACRONYMS = /\b(ai|api|bcc|ca|cc|csv|html|http|id|imap|json|llm|mcp|pdf|rest|smtp|sql|tls|url)\b/g;
 
 /** `maxRows` and `max-rows` give "Max rows". */

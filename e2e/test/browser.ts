@@ -1,0 +1,105 @@
+import { eventually } from '@greenroom/local-servers/testing';
+import { launchChromium } from './chromium.js';
+import { START_TIMEOUT_MS, startServer } from './system.js';
+
+export const PASSWORD = 'correct horse battery';
+
+/**
+ * A server and a browser for a test file, and for each test a page on which an admin is signed in. A test fails on any
+ * uncaught error, script dialog or breach of the content security policy.
+ */
+export function useBrowser() {
+  let server, browser, faults;
+  const users = {};
+  const world = {
+    async open(role) {
+      const context = await browser.newContext({
+        baseURL: world.api.url,
+        viewport: { width: 1440, height: 900 },
+        reducedMotion: 'reduce',
+      });
+      context.setDefaultTimeout(20_000);
+      await context.exposeFunction('reportBreach', (breach) => faults.push(breach));
+      await context.addInitScript(() =>
+        globalThis.addEventListener('securitypolicyviolation', ({ violatedDirective, blockedURI }) =>
+          globalThis.reportBreach(`${violatedDirective}: ${blockedURI}`),
+        ),
+      );
+      const page = await context.newPage();
+      page.on('pageerror', (error) => faults.push(error.stack));
+      page.on(
+        'dialog',
+        (dialog) =>
+          (dialog.type() === 'beforeunload' || faults.push(`a script said ${dialog.message()}`)) && dialog.accept(),
+      );
+      // React reports an error that a boundary caught to the console. So does Chromium a refused request, which is no fault.
+      page.on(
+        'console',
+        (message) =>
+          message.type() === 'error' &&
+          !message.text().startsWith('Failed to load resource') &&
+          faults.push(message.text()),
+      );
+      if (role) {
+        users[role] ??= await world.api.post('/users', {
+          email: `${role}@example.com`,
+          name: role,
+          role,
+          password: PASSWORD,
+        });
+        await page.goto((await world.api.post(`/users/${users[role].id}/sign-in-links`)).path);
+        await page.waitForURL('/workflows');
+      }
+      return page;
+    },
+  };
+
+  beforeAll(async () => {
+    [server, browser] = await Promise.all([startServer(), launchChromium()]);
+    world.api = server.api;
+  }, START_TIMEOUT_MS);
+  beforeEach(async () => {
+    faults = [];
+    world.page = await world.open('admin');
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults).toEqual([]);
+  });
+  afterAll(async () => {
+    await Promise.all([browser?.close(), server?.stop()]);
+    expect(server.complaints()).toEqual([]);
+  });
+  return world;
+}
+
+const byRole = (role) => (within, name) => within.getByRole(role, { name, exact: true });
+export const [button, link, tab, field, dialog, region] = ['button', 'link', 'tab', 'textbox', 'dialog', 'region'].map(
+  byRole,
+);
+export const panel = byRole('complementary');
+export const card = (page, id) => page.locator(`.react-flow__node[data-id="${id}"] .node`);
+export const runBar = (page) => byRole('status')(page, 'Run');
+
+/** Waits until an element holds a text. */
+export function shows(locator, text) {
+  return eventually(async () => expect(await locator.innerText()).toMatch(text) ?? true, { timeoutMs: 20_000 });
+}
+
+export function reaches(page, id, status) {
+  return card(page, id)
+    .and(page.locator(`[data-status="${status}"]`))
+    .waitFor();
+}
+
+export async function choose(within, label, option) {
+  await within.getByRole('combobox', { name: label, exact: true }).click();
+  await (within.page?.() ?? within).getByRole('option', { name: option, exact: true }).click();
+}
+
+export async function runDraft(page, data) {
+  await button(page, 'Run').click();
+  const asking = dialog(page, 'Run draft');
+  if (data !== undefined) await field(asking, 'Trigger output').fill(data);
+  await button(asking, 'Run').click();
+}

@@ -1,0 +1,33 @@
+import { samplesFor } from './samples';
+
+const catalog = new Map([
+  ['manual', { role: 'trigger', exampleOutput: { who: 'Ada' } }],
+  ['loop-start', { exampleOutput: { item: 1, index: 0 } }],
+]);
+const workflow = {
+  nodes: [
+    { id: 't', type: 'manual' },
+    { id: 'fork', type: 'conditional' },
+    { id: 'left', type: 'set-fields', config: { keep: true, fields: { side: 'left' } } },
+    { id: 'right', type: 'loop-start' },
+    { id: 'join', type: 'exit' },
+  ],
+  edges: ['t fork', 'fork left', 'fork right', 'left join', 'right join', 'join join'].map((pair) => ({
+    from: pair.split(' ')[0],
+    to: pair.split(' ')[1],
+  })),
+};
+const samples = (id, known = {}) => samplesFor(id, workflow, { known, catalog, outlines: new Map() });
+
+it('offers what is upstream, and no sibling', () => {
+  expect(Object.keys(samples('left')).sort()).toEqual(['data', 'fork', 'inputs', 'run', 't', 'trigger']);
+});
+
+it('passes data through a branch, and lays kept fields over it', () => {
+  expect(samples('join').left).toEqual({ who: 'Ada', side: 'left' });
+  expect(samples('join')).toMatchObject({ item: 1, index: 0 });
+});
+
+it('prefers what a run gave, and takes data from the branch that ran', () => {
+  expect(samples('join', { left: { real: true } }).data).toEqual({ real: true });
+});
