@@ -71,5 +71,13 @@ export default defineConfig(
       ],
     },
   },
+  {
+    // The Kubernetes client declares its plain objects as classes.
+    files: ['services/executor/src/launchers/*.ts'],
+    rules: {
+      '@typescript-eslint/no-misused-spread': 'off',
+      '@typescript-eslint/no-unsafe-class-instance-assignment': 'off',
+    },
+  },
   { files: tests, languageOptions: { globals: globals.jest } },
 );

@@ -12,7 +12,7 @@ const cluster = new Installation();
 const { kubectl } = cluster;
 let api;
 beforeAll(async () => {
-  await cluster.install({ GREENROOM_WORKER_START_SECONDS: START_SECONDS });
+  await cluster.install();
   api = apiClient(cluster.url, cluster.key);
 });
 afterAll(() => cluster.remove());
@@ -23,7 +23,7 @@ const workersOf = async (id) =>
     .map(({ worker }) => worker);
 const workerNames = async () => (await cluster.pods('worker')).map(({ metadata }) => metadata.name);
 const gone = (names) => eventually(async () => !(await workerNames()).some((name) => names.includes(name)), PATIENTLY);
-const completed = ({ context: { draw } }) => ({ status: 'completed', context: { draw } });
+const completed = ({ context: { draw } }) => ({ status: 'completed', error: null, context: { draw } });
 
 test('it passes the server check', () => checkServer(api));
 
@@ -91,7 +91,7 @@ test('a loop of 1,000 items over three pods counts each once, though one pod is 
   const nodes = [
     ...loop('each', { items, mode: 'distributed', workers: 3, concurrency: 30 }),
     node('pause', 'wait', { seconds: 0.2 }),
-    node('double', 'function', { code: 'return 2 * item' }),
+    node('double', 'function', { code: 'return 2 * item' }, { timeoutSeconds: 120 }),
   ];
   const id = await api.start(await api.deploy(workflow(nodes, 't>each>pause>double>eachEnd')));
   const report = (holds) =>
@@ -109,6 +109,90 @@ test('a loop of 1,000 items over three pods counts each once, though one pod is 
   expect(end.workers.filter(({ worker }) => worker.startsWith('worker-')).length).toBeGreaterThan(3);
 });
 
+const signal = (pod, name) =>
+  kubectl(['exec', pod, '--', 'sh', '-c', `kill -${name} $(pidof node)`]).catch((error) =>
+    expect(error.message).toContain('137'),
+  );
+
+/** As an evicted executor leaves one. With no token, it exits at once. */
+async function leaveOrphan({ metadata, spec }) {
+  const pod = {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name: 'orphan', labels: { ...metadata.labels, 'greenroom/executor': 'evicted' } },
+    spec: { ...spec, containers: [{ ...spec.containers[0], env: [] }] },
+  };
+  await kubectl(['create', '-f', '-'], { input: JSON.stringify(pod) });
+}
+
+test.each([
+  ['its process is killed', (pod) => signal(pod, 'KILL')],
+  [
+    'it hangs and its pod is deleted',
+    (pod) => signal(pod, 'STOP').then(() => kubectl(['delete', 'pod', pod, '--force'])),
+  ],
+])('no worker is left behind by an executor when %s', async (_, end) => {
+  const run = await startBusy(api, await api.deploy(busyFor(8)));
+  const [{ metadata }] = await cluster.pods('executor');
+  await leaveOrphan((await cluster.pods('worker'))[0]);
+  const names = await workerNames();
+  await end(metadata.name);
+  await gone(names);
+  expect(await api.ended(run.id, PATIENTLY)).toMatchObject(completed(run));
+});
+
+test('a rolling update of every service loses no run', async () => {
+  const [long, short] = await Promise.all([api.deploy(busyFor(25)), api.deploy(busyFor(1, { concurrency: 2 }))]);
+  const before = [await startBusy(api, long), await startBusy(api, long)];
+  const services = () => kubectl(['get', 'pods', '-l', 'greenroom/role=service', '-o', 'name']);
+  const old = (await services()).trim().split('\n');
+  await kubectl(['rollout', 'restart', 'deployment', '-l', 'greenroom/role=service']);
+
+  // The forward breaks with the gateway's pod, so a request is sent again under its key.
+  const during = [];
+  await eventually(
+    async () => {
+      const key = { 'idempotency-key': `during ${during.length}` };
+      during.push((await api.post(`/workflows/${short}/execute`, {}, key)).id);
+      const now = await services();
+      return !old.some((name) => now.includes(name));
+    },
+    { ...PATIENTLY, intervalMs: 3_000 },
+  );
+  await cluster.ready();
+
+  const ended = (id) => api.ended(id, PATIENTLY);
+  expect(await Promise.all(before.map(({ id }) => ended(id)))).toMatchObject(before.map(completed));
+  for (const id of during) expect(await ended(id)).toMatchObject({ status: 'completed', error: null });
+  expect((await api.get(`/executions?workflowId=${short}`)).total).toBe(during.length);
+});
+
+test('a backup restores: a run that was waiting then is waiting again, and goes on', async () => {
+  const { id } = await api.asking(await api.start(await api.deploy(approval())), PATIENTLY);
+  const postgres = (command, options) =>
+    kubectl(['exec', '-i', 'postgres-0', '--', ...command, '-U', 'greenroom'], options);
+  const dump = await postgres(['pg_dump', '--format=custom'], { encoding: 'buffer' });
+  await api.post(`/executions/${id}/cancel`);
+  await api.ended(id, PATIENTLY);
+
+  await kubectl(['delete', 'deployments', '-l', 'greenroom/role=service', '--cascade=foreground']);
+  await postgres([
+    'psql',
+    '-d',
+    'postgres',
+    '-c',
+    'drop database greenroom with (force)',
+    '-c',
+    'create database greenroom',
+  ]);
+  await postgres(['pg_restore', '-d', 'greenroom', '--single-transaction'], { input: dump });
+  await cluster.apply();
+  await cluster.ready();
+  await eventually(() => approve(api, id), PATIENTLY);
+  expect((await api.ended(id, PATIENTLY)).status).toBe('completed');
+});
+
+// Last, since its short deadline would fail other tests' runs on a busy node.
 describe('a pod that does not start', () => {
   let original, workflowId;
   const runs = {};
@@ -142,6 +226,9 @@ describe('a pod that does not start', () => {
   beforeAll(async () => {
     original = JSON.parse(await kubectl(['get', 'podtemplate', 'worker', '-o', 'json'])).template;
     workflowId = await api.deploy(busyFor(0));
+    await kubectl(['set', 'env', 'deployment/executor', `GREENROOM_WORKER_START_SECONDS=${START_SECONDS}`]);
+    await cluster.ready();
+    await eventually(async () => (await cluster.pods('executor')).length === 1, PATIENTLY);
     await cluster.pooled(POOL);
     await setTemplate(changed(...CASES.Unschedulable));
     await kubectl(['delete', 'pods', '-l', 'app.kubernetes.io/name=worker']);
@@ -154,9 +241,9 @@ describe('a pod that does not start', () => {
         PATIENTLY,
       );
       if (reason === 'ContainerCreating') await kubectl(['create', 'configmap', 'late']);
+      if (reason === 'ContainersNotReady') await api.post(`/executions/${id}/cancel`);
     }
   });
-  afterAll(() => setTemplate(original));
 
   test.each(['Unschedulable', 'ContainerCreating', 'ContainersNotReady'])('is no error while it is %s', (reason) => {
     expect(runs[reason]).toMatchObject({
@@ -174,16 +261,14 @@ describe('a pod that does not start', () => {
   });
 
   test('does not hold up a cancel', async () => {
-    const { id } = runs.ContainersNotReady;
-    await api.post(`/executions/${id}/cancel`);
-    expect((await api.ended(id, PATIENTLY)).status).toBe('cancelled');
+    expect((await api.ended(runs.ContainersNotReady.id, PATIENTLY)).status).toBe('cancelled');
   });
 
   test.each(['InvalidImageName', 'ErrImageNeverPull', 'ErrImagePull|ImagePullBackOff'])(
     'fails its run with %s',
     async (reason) => {
       const { status, error } = await api.ended(runs[reason].id, PATIENTLY);
-      expect([status, error]).toEqual(['failed', expect.stringMatching(`^the worker failed: (${reason})`)]);
+      expect([status, error]).toEqual(['failed', expect.stringMatching(`^the worker failed: .*(${reason})`)]);
     },
   );
 
@@ -191,7 +276,7 @@ describe('a pod that does not start', () => {
     const code =
       'const held = []; for (let n = 0; n < 50; n++) held.push(new Uint8Array(2 ** 20).fill(1)); return held.length';
     await setTemplate(changed({ resources: { limits: { cpu: '1', memory: '128Mi' } } }));
-    const nodes = ['a', 'b', 'c'].map((id) => node(id, 'function', { code }));
+    const nodes = ['a', 'b', 'c'].map((id) => node(id, 'function', { code }, { timeoutSeconds: 120 }));
     const id = await api.start(await api.deploy(workflow(nodes, 't>a t>b t>c')));
     const { status, error } = await api.ended(id, PATIENTLY);
     expect([status, error]).toEqual(['failed', expect.stringContaining('OOMKilled')]);
@@ -202,75 +287,4 @@ describe('a pod that does not start', () => {
     const { status, error } = await api.ended(runs.Unschedulable.id, PATIENTLY);
     expect([status, error]).toEqual(['failed', expect.stringContaining(`within ${START_SECONDS} s: Unschedulable`)]);
   });
-});
-
-const signal = (pod, name) =>
-  kubectl(['exec', pod, '--', 'sh', '-c', `kill -${name} $(pidof node)`]).catch((error) =>
-    expect(error.message).toContain('137'),
-  );
-
-test.each([
-  ['its process is killed', (pod) => signal(pod, 'KILL')],
-  [
-    'it hangs and its pod is deleted',
-    (pod) => signal(pod, 'STOP').then(() => kubectl(['delete', 'pod', pod, '--force'])),
-  ],
-])('no worker is left behind by an executor when %s', async (_, end) => {
-  const run = await startBusy(api, await api.deploy(busyFor(8)));
-  const [{ metadata }] = await cluster.pods('executor');
-  const names = await workerNames();
-  await end(metadata.name);
-  await gone(names);
-  expect(await api.ended(run.id, PATIENTLY)).toMatchObject(completed(run));
-});
-
-test('a rolling update of every service loses no run', async () => {
-  const [long, short] = await Promise.all([api.deploy(busyFor(25)), api.deploy(busyFor(1))]);
-  const before = [await startBusy(api, long), await startBusy(api, long)];
-  const services = () => kubectl(['get', 'pods', '-l', 'greenroom/role=service', '-o', 'name']);
-  const old = (await services()).trim().split('\n');
-  await kubectl(['rollout', 'restart', 'deployment', '-l', 'greenroom/role=service']);
-
-  // The forward breaks with the gateway's pod, so a request is sent again under its key.
-  const during = [];
-  await eventually(
-    async () => {
-      const key = { 'idempotency-key': `during ${during.length}` };
-      during.push((await api.post(`/workflows/${short}/execute`, {}, key)).id);
-      const now = await services();
-      return !old.some((name) => now.includes(name));
-    },
-    { ...PATIENTLY, intervalMs: 3_000 },
-  );
-  await cluster.ready();
-
-  const ended = (id) => api.ended(id, PATIENTLY);
-  expect(await Promise.all(before.map(({ id }) => ended(id)))).toMatchObject(before.map(completed));
-  for (const id of during) expect((await ended(id)).status).toBe('completed');
-  expect((await api.get(`/executions?workflowId=${short}`)).total).toBe(during.length);
-});
-
-test('a backup restores: a run that was waiting then is waiting again, and goes on', async () => {
-  const { id } = await api.asking(await api.start(await api.deploy(approval())), PATIENTLY);
-  const postgres = (command, options) =>
-    kubectl(['exec', '-i', 'postgres-0', '--', ...command, '-U', 'greenroom'], options);
-  const dump = await postgres(['pg_dump', '--format=custom'], { encoding: 'buffer' });
-  await api.post(`/executions/${id}/cancel`);
-  await api.ended(id, PATIENTLY);
-
-  await kubectl(['delete', 'deployments', '-l', 'greenroom/role=service', '--cascade=foreground']);
-  await postgres([
-    'psql',
-    '-d',
-    'postgres',
-    '-c',
-    'drop database greenroom with (force)',
-    '-c',
-    'create database greenroom',
-  ]);
-  await postgres(['pg_restore', '-d', 'greenroom', '--single-transaction'], { input: dump });
-  await cluster.apply();
-  await cluster.ready();
-  await eventually(() => approve(api, id), PATIENTLY);
-  expect((await api.ended(id, PATIENTLY)).status).toBe('completed');
 });

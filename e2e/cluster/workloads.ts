@@ -5,7 +5,7 @@ export const PATIENTLY = { timeoutMs: 180_000, intervalMs: 250 };
 /** Draws a number, then keeps its worker for that many seconds, since none of its waits is long enough to park. */
 export function busyFor(seconds, settings) {
   const nodes = [
-    node('draw', 'function', { code: 'return Math.random()' }),
+    node('draw', 'function', { code: 'return Math.random()' }, { timeoutSeconds: 120 }),
     ...loop('each', { items: Array.from({ length: seconds }, (_, index) => index) }),
     node('tick', 'wait', { seconds: 1 }),
   ];

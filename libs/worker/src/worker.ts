@@ -13,7 +13,7 @@ export class Worker implements Orders {
   private leaving = false;
 
   constructor(stream: PieceStream) {
-    this.link = new Link(stream, (name, args) => Reflect.apply(this[name as keyof Orders], this, args));
+    this.link = new Link(stream, (name, args) => Reflect.apply(this[name as keyof Orders].bind(this), undefined, args));
   }
 
   async run(run: number, { job, bundleJson, past, io, links }: Assignment): Promise<void> {

@@ -1,13 +1,11 @@
-import type { IoOptions } from '@greenroom/nodes';
-import { allowHostsSetting, allowStdioSetting, integerSetting } from '@greenroom/platform';
-import { linkConfig } from '@greenroom/runs';
+import { integerSetting } from '@greenroom/platform';
+import { ioConfig, linkConfig } from '@greenroom/runs';
 import { z } from 'zod';
 
 const DAY_SECONDS = 86_400;
 
 export const executorConfig = linkConfig.extend({
-  GREENROOM_ALLOW_HOSTS: allowHostsSetting,
-  GREENROOM_ALLOW_MCP_STDIO: allowStdioSetting,
+  ...ioConfig.shape,
   /** While this many runs are on it, an executor takes no more. */
   GREENROOM_EXECUTOR_CAPACITY: integerSetting(256),
   /** How many chunks of distributed loops it runs at once. */
@@ -29,7 +27,3 @@ export const executorConfig = linkConfig.extend({
 });
 
 export type ExecutorConfig = z.output<typeof executorConfig>;
-
-export function ioOptionsOf(config: ExecutorConfig): IoOptions {
-  return { allowHosts: config.GREENROOM_ALLOW_HOSTS, allowStdio: config.GREENROOM_ALLOW_MCP_STDIO };
-}

@@ -52,7 +52,7 @@ export class Link {
       signal.addEventListener('abort', () => resolve(signal.reason as LinkClosed)),
     );
     stream.on('data', (piece: worker.Piece) => this.receive(piece));
-    stream.on('error', (error) => this.close(error.message));
+    stream.on('error', (error: Error) => this.close(error.message));
     for (const event of ['end', 'close']) stream.on(event, () => this.close());
   }
 

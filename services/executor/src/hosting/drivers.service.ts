@@ -1,10 +1,11 @@
 import { Runner } from '@greenroom/engine';
 import { CONFIG, Log } from '@greenroom/platform';
 import { ApprovalLinks } from '@greenroom/runs';
+import { ioOptionsOf } from '@greenroom/runs';
 import { Inject, Injectable } from '@nestjs/common';
 import { DedicatedRun } from '../dedicated/dedicated-run.js';
 import { isDedicated } from '../dedicated/isolation.js';
-import { ioOptionsOf, type ExecutorConfig } from '../executor.config.js';
+import type { ExecutorConfig } from '../executor.config.js';
 import { Workers } from '../workers/workers.service.js';
 import type { HeldLease } from './held-lease.js';
 import { RunLoader, type LoadedRun } from './run-loader.service.js';

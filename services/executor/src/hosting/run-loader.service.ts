@@ -4,10 +4,10 @@ import type { Job, Past, Ports, RunKind, ShareJob, Token } from '@greenroom/engi
 import { catalog, createIo } from '@greenroom/nodes';
 import { Bus, CONFIG, Peers } from '@greenroom/platform';
 import { ApprovalLinks, Connections, Files, KnowledgeBases, NodeStates, Packer, Programs } from '@greenroom/runs';
-import { readJournal, unpackMessages, type StoredJob } from '@greenroom/runs';
+import { ioOptionsOf, readJournal, unpackMessages, type StoredJob } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { ioOptionsOf, type ExecutorConfig } from '../executor.config.js';
+import type { ExecutorConfig } from '../executor.config.js';
 import { TracePublisher } from '../tracing/trace-publisher.service.js';
 import type { HeldLease } from './held-lease.js';
 import { RemoteJournal } from './remote-journal.js';

@@ -9,6 +9,7 @@ import { DELETED, stateOf, type PodState } from './pod-state.js';
 import { EXECUTOR_LABEL, workerPod, type ExecutorPod } from './worker-pod.js';
 
 const SWEEP_MS = 5_000;
+const ORPHAN_SWEEP_MS = 60_000;
 
 interface Setting {
   readonly kubeConfig: KubeConfig;
@@ -58,6 +59,7 @@ export class PodLauncher implements Launcher {
     const launcher = new PodLauncher({ kubeConfig, api, executor, template, graceMs, log });
     await launcher.informer.start();
     lifetime.every('removing stray pods', SWEEP_MS, () => launcher.sweep());
+    lifetime.every('removing orphaned pods', ORPHAN_SWEEP_MS, () => launcher.sweepOrphans());
     return launcher;
   }
 
@@ -125,6 +127,17 @@ export class PodLauncher implements Launcher {
       .list()
       .filter((pod) => !this.observers.has(nameOf(pod)) && !pod.metadata?.deletionTimestamp);
     await Promise.all(strays.map((pod) => this.delete(nameOf(pod))));
+  }
+
+  /** An evicted executor's pod stays on record, so Kubernetes does not remove the workers that exited with it. */
+  private async sweepOrphans(): Promise<void> {
+    const { api, executor } = this.setting;
+    const { items } = await api.listNamespacedPod({
+      namespace: executor.namespace,
+      labelSelector: `${EXECUTOR_LABEL},${EXECUTOR_LABEL}!=${executor.uid}`,
+      fieldSelector: 'status.phase!=Pending,status.phase!=Running',
+    });
+    await Promise.all(items.map((pod) => this.delete(nameOf(pod))));
   }
 
   private async delete(name: string): Promise<void> {

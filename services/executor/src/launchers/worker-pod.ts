@@ -1,5 +1,5 @@
 import type { WorkerSettings } from '@greenroom/worker';
-import type { V1Pod, V1PodTemplateSpec } from '@kubernetes/client-node';
+import type { V1Pod, V1PodSpec, V1PodTemplateSpec } from '@kubernetes/client-node';
 
 /** Its value is the uid of the executor's pod. */
 export const EXECUTOR_LABEL = 'greenroom/executor';
@@ -13,6 +13,7 @@ export interface ExecutorPod {
   readonly uid: string;
   readonly ip: string;
   readonly image: string;
+  readonly imagePullSecrets: V1PodSpec['imagePullSecrets'];
 }
 
 /** The operator's template, with what no template may change. Its first container is the worker. */
@@ -31,6 +32,7 @@ export function workerPod(
     },
     spec: {
       ...spec,
+      imagePullSecrets: spec?.imagePullSecrets ?? executor.imagePullSecrets,
       restartPolicy: 'Never',
       automountServiceAccountToken: false,
       containers: (spec?.containers ?? []).map((container, position) => ({
