@@ -40,6 +40,7 @@ async function save(page) {
 
 it('builds a workflow from nothing, runs and inspects it, fails a test, fixes it and deploys', async () => {
   const { page, api } = world;
+  await page.goto('/');
   await button(page, 'New workflow').click();
   await field(page, 'Name').fill('Greeter');
   await button(page, 'Create').click();
@@ -61,6 +62,7 @@ it('builds a workflow from nothing, runs and inspects it, fails a test, fixes it
   await shows(panel(page, 'Problems'), 'Unresolved reference');
   await field(page, 'Output').fill('{{setFields.greeting}}');
   await shows(panel(page, 'Problems'), 'No problems');
+  await shows(page.locator('.reference:not(.broken)'), '{{setFields.greeting}}');
 
   await runDraft(page, '{"customer": ');
   await shows(dialog(page, 'Run draft'), 'This is not valid JSON');
@@ -73,7 +75,7 @@ it('builds a workflow from nothing, runs and inspects it, fails a test, fixes it
   await shows(panel(page, 'Node'), '"Hullo, Ada"');
 
   await button(page, 'Greeter').click();
-  await page.getByRole('switch', { name: 'Deploy gate' }).check();
+  await page.getByRole('switch', { name: 'Deploy gate' }).press('Space');
   await button(page, 'Apply').click();
   await link(page, 'Tests').click();
   await button(page, 'New test').click();
@@ -233,6 +235,7 @@ it('keeps the digits of a large integer through import, editing, a run and expor
   const { page } = world;
   const source =
     'name: Large\nnodes:\n  - { id: t, type: manual }\n  - { id: a, type: set-fields, config: { fields: { n: 9007199254740993, m: 0 } } }\nedges: [{ from: t, to: a }]\n';
+  await page.goto('/');
   await page
     .locator('input[type=file]')
     .setInputFiles({ name: 'large.workflow.yaml', mimeType: 'application/yaml', buffer: Buffer.from(source) });

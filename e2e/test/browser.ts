@@ -10,7 +10,7 @@ export const PASSWORD = 'correct horse battery';
  */
 export function useBrowser() {
   let server, browser, faults;
-  const users = {};
+  const cookies = {};
   const world = {
     async open(role) {
       const context = await browser.newContext({
@@ -40,19 +40,19 @@ export function useBrowser() {
           !message.text().startsWith('Failed to load resource') &&
           faults.push(message.text()),
       );
-      if (role) {
-        users[role] ??= await world.api.post('/users', {
-          email: `${role}@example.com`,
-          name: role,
-          role,
-          password: PASSWORD,
-        });
-        await page.goto((await world.api.post(`/users/${users[role].id}/sign-in-links`)).path);
-        await page.waitForURL('/workflows');
-      }
+      if (role) await signIn(page, role);
       return page;
     },
   };
+
+  /** The first time by a link, and after that with the cookie that it set. */
+  async function signIn(page, role) {
+    if (cookies[role]) return page.context().addCookies(cookies[role]);
+    const user = await world.api.post('/users', { email: `${role}@example.com`, name: role, role, password: PASSWORD });
+    await page.goto((await world.api.post(`/users/${user.id}/sign-in-links`)).path);
+    await page.waitForURL('/workflows');
+    cookies[role] = await page.context().cookies();
+  }
 
   beforeAll(async () => {
     [server, browser] = await Promise.all([startServer(), launchChromium()]);

@@ -18,7 +18,7 @@ export const EVERYTHING = { pageSize: 10_000 };
 
 const ME = ['/me'];
 
-export const queryClient: QueryClient = new QueryClient({
+export const queryClient = new QueryClient({
   queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] !== ME[0] && checkSession(error) }),
   mutationCache: new MutationCache({ onError: checkSession }),
   defaultOptions: {

@@ -2,7 +2,7 @@ import { Graph, layout } from '@dagrejs/dagre';
 import { CARD } from './cards';
 import { groupBy, type Point } from './document';
 
-export const GAP = { x: 44, y: 40, attached: 16, below: 56 };
+export const GAP = { x: 44, y: 40, attached: 16, below: 72 };
 /** The library recurses along a chain, and a longer one would overflow the stack. */
 const MOST_FOR_LAYERS = 800;
 

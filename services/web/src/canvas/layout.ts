@@ -21,11 +21,14 @@ export function autoLayout(cards: readonly Card[], edges: readonly WorkflowEdge[
   );
   const placed = new Set<string>();
 
-  function clusterOf({ node: { id }, height }: Card): Cluster {
+  function clusterOf({ node: { id }, height, connectors }: Card): Cluster {
     placed.add(id);
     const offsets: [string, Point][] = [];
     let [left, bottom] = [0, height];
-    for (const { from } of attachments.get(id) ?? []) {
+    const attached = connectors.flatMap(
+      (name) => attachments.get(id)?.filter(({ connector }) => connector === name) ?? [],
+    );
+    for (const { from } of attached) {
       const card = byId.get(from);
       if (!card || placed.has(from)) continue;
       const inner = clusterOf(card);

@@ -24,9 +24,9 @@ export function useDiagram(workflow: Workflow, catalog: Catalog): Diagram {
     (_, part: unknown) => (typeof part === 'bigint' ? null : part),
   );
   // Laying out is the slow part, and typing into a config must not repeat it.
-  // eslint-disable-next-line react-hooks/exhaustive-deps
   const positions = useMemo(
     () => (isReady ? positionsOf(cards, edges) : new Map<string, never>()),
+    // eslint-disable-next-line react-hooks/exhaustive-deps
     [shape, edges, isReady],
   );
   return useMemo(() => ({ cards, edges, positions, outlines, isReady }), [cards, edges, positions, outlines, isReady]);

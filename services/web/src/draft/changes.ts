@@ -4,7 +4,7 @@ import { drawable } from '../canvas/document';
 /** What differs between two documents, in words. */
 export function changesBetween(before: JsonObject, after: JsonObject): string[] {
   const nodesOf = (document: JsonObject): Map<string, Json> =>
-    new Map(drawable(document)?.nodes.map(({ position, ...node }) => [node.id, node as Json]));
+    new Map(drawable(document)?.nodes.map(({ position, ...node }) => [node.id, node]));
   const [old, now] = [nodesOf(before), nodesOf(after)];
   const changes = [
     ...['name', 'description', 'settings', 'edges']

@@ -4,5 +4,5 @@ import type { Schema } from '../forms/schema';
 
 /** The schema of a workflow, for the forms of its settings and of what all nodes share. */
 export function useDocumentSchema(): UseQueryResult<Schema> {
-  return useGet('/workflow-schema', {}, { staleTime: 'static' }) as UseQueryResult<Schema>;
+  return useGet('/workflow-schema', {}, { staleTime: 'static' });
 }

@@ -16,7 +16,7 @@ export function DrilledCanvas({ path }: { path: readonly string[] }): ReactNode 
   const { workflow, run } = useEditor();
   const query = useQuery({
     queryKey: ['drilled', workflow, path],
-    queryFn: () => bundleAlong(workflow as JsonObject, path),
+    queryFn: () => bundleAlong(workflow, path),
     gcTime: 0,
   });
   return <Loaded query={query}>{(frozen) => <RunCanvas frozen={frozen} run={run} />}</Loaded>;

@@ -75,7 +75,7 @@ function OpenEditor({
     diagram: useDiagram(workflow, catalog),
     known: useKnownOutputs(run, pins),
     canEdit: useHasRole('editor'),
-    edit: (next, subject) => edit(next as JsonObject, subject),
+    edit: (next, subject) => edit(next, subject),
     focus: (node) => setUrl({ node }),
   };
   const bar = latest.isSubmitting ? (

@@ -71,7 +71,7 @@ export function NodeForm({ card, samples }: { card: Card; samples: JsonObject })
               .join('\n')}
           />
           <Fields
-            schema={(declared?.config ?? {}) as Schema}
+            schema={declared?.config ?? {}}
             at={['config']}
             value={node.config ?? {}}
             onChange={(config) => set(withKey(value, 'config', unlessEmpty(config)))}

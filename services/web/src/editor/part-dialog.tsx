@@ -43,7 +43,7 @@ export function PartDialog({ node, samples, onStarted, onClose }: Props): ReactN
         await api('POST /workflows/{id}/nodes/{nodeId}/run', {
           id,
           nodeId: node.id,
-          body: { mode, workflow: workflow as JsonObject, ...given },
+          body: { mode, workflow, ...given },
         }),
       );
       onClose();

@@ -97,12 +97,11 @@ export function useEditing(focusedId: string | undefined): Editing {
     return true;
   }
 
-  useWindowEvent('copy', (event) => void copy(event as ClipboardEvent));
-  useWindowEvent('cut', (event) => canEdit && copy(event as ClipboardEvent) && removeSelection());
+  useWindowEvent('copy', (event) => void copy(event));
+  useWindowEvent('cut', (event) => canEdit && copy(event) && removeSelection());
   useWindowEvent(
     'paste',
-    (event) =>
-      canEdit && isOnCanvas(event) && paste(fragmentIn((event as ClipboardEvent).clipboardData?.getData('text/plain'))),
+    (event) => canEdit && isOnCanvas(event) && paste(fragmentIn(event.clipboardData?.getData('text/plain'))),
   );
   const keys: Record<string, () => void> = {
     'mod+Z': undo,

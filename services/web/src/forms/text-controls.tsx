@@ -21,7 +21,9 @@ function useReferences(style: ReferenceStyle | undefined, at: Location): Extensi
   const broken = brokenIn(problemsUnder(rules, at)).join('\n');
   return useMemo(
     () =>
-      style && samples && references(style, style === 'script' ? scriptScope(samples) : samples, broken.split('\n')),
+      style &&
+      samples &&
+      references(style, style === 'script' ? scriptScope(samples) : samples, broken ? broken.split('\n') : []),
     [style, samples, broken],
   );
 }

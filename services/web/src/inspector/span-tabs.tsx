@@ -1,3 +1,4 @@
+import { isObject } from '@greenroom/workflow/values';
 import { Anchor, Stack, Tabs } from '@mantine/core';
 import { useMemo, useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
@@ -39,7 +40,12 @@ export function SpanTabs({ run, span }: { run: Run; span: Span }): ReactNode {
         {toolCalls.slice(0, TOOL_CALLS_SHOWN).map(({ id, name, inputs, outputs, error, metadata }) => (
           <Section key={id} title="Tool call">
             <b className="mono">{metadata.tool ?? name}</b>
-            <ValueView value={{ arguments: inputs, ...(error === null ? { result: outputs } : { error }) }} />
+            <ValueView
+              value={{
+                arguments: (isObject(inputs) ? inputs.data : undefined) ?? inputs,
+                ...(error === null ? { result: outputs } : { error }),
+              }}
+            />
           </Section>
         ))}
         {stream !== undefined && (

@@ -19,7 +19,7 @@ export function isInProgress({ status }: Pick<ExecutionSummary, 'status'>): bool
 export const SKIP_REASONS: Record<NonNullable<NodeReport['skipReason']>, string> = {
   branch_not_taken: 'A branch before it went another way',
   upstream_failed: 'A node before it failed',
-  upstream_not_run: 'None of the nodes before it ran',
+  upstream_not_run: 'Nothing before it ran, and nothing called it',
   unmet_in_degree: 'It did not get all of its inputs',
   loop_body_not_entered: 'Its loop had no items',
   no_exec_trigger: 'Another trigger started this run',

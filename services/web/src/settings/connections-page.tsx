@@ -4,7 +4,7 @@ import { Pencil, Plug, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useHasRole } from '../access/me';
 import { api } from '../api/client';
-import { EVERYTHING, queryClient, useAction, useGet } from '../api/queries';
+import { EVERYTHING, notifyOf, queryClient, useAction, useGet } from '../api/queries';
 import { confirm } from '../ui/confirm';
 import { DataTable, When } from '../ui/data-table';
 import { sentence, words } from '../ui/format';
@@ -95,7 +95,7 @@ function Connections({ title, hint, only }: { title: string; hint: string; only?
                       <Button
                         variant="default"
                         size="compact-sm"
-                        onClick={() => void queryClient.prefetchQuery(trial(connection))}
+                        onClick={() => void queryClient.query(trial(connection)).catch(notifyOf)}
                       >
                         Test
                       </Button>

@@ -53,9 +53,9 @@ export function SpanLabel({ span }: { span: Span }): ReactNode {
     name,
     span_type,
     status,
-    metadata: { task, usage },
+    metadata: { task, usage, calledBy },
   } = span;
-  const iteration = span_type === 'NODE' && /\[\d+\](?=\/[^/]*$)/.exec(task ?? '')?.[0];
+  const iteration = span_type === 'NODE' && !calledBy && /\[\d+\](?=\/[^/]*$)/.exec(task ?? '')?.[0];
   const { inputTokens = null, outputTokens = null } = usage ?? {};
   const used =
     span_type === 'LLM' &&

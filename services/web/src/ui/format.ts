@@ -94,7 +94,7 @@ export function words(name: string): string {
     .replace(/([a-z\d])([A-Z])/g, '$1 $2')
     .replace(/[-_]/g, ' ')
     .toLowerCase();
-  return sentence(spaced.replace(ACRONYMS, (acronym) => acronym.toUpperCase()));
+  return sentence(spaced.replace(ACRONYMS, (acronym) => acronym.toUpperCase())).replace(/^React agent/, 'ReAct agent');
 }
 
 /** A value on one line. */

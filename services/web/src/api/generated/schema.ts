@@ -721,6 +721,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session-protocol": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["describeProtocol"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listSessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["readSession"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/{id}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTurns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/test-cases/{id}": {
         parameters: {
             query?: never;
@@ -1592,6 +1656,7 @@ export interface components {
                 answeredBy?: string;
                 approved?: true;
                 attempts?: number;
+                call?: string;
                 calledBy?: string;
                 completion?: number;
                 failedAttempts?: {
@@ -1637,6 +1702,7 @@ export interface components {
                 task?: string;
                 testInput?: true;
                 timedOut?: true;
+                timeToFirstAudioMs?: number;
                 timeToFirstTokenMs?: number;
                 tool?: string;
                 type?: string;
@@ -1828,6 +1894,84 @@ export interface components {
             tags?: string[];
             targetMetrics?: (string | JsonObject)[];
             timeoutSeconds?: number;
+            turns?: {
+                answers?: JsonObject;
+                assertions?: JsonObject[];
+                attachments?: (string | JsonObject)[];
+                audio?: string | JsonObject;
+                expectedAnswer?: string | {
+                    contains?: string | string[];
+                    excludes?: string | string[];
+                    matches?: string;
+                };
+                expectedError?: string;
+                expectedFiles?: {
+                    count?: number;
+                    files?: {
+                        maxSize?: number;
+                        mediaType?: string;
+                        minSize?: number;
+                        namePattern: string;
+                        sha256?: string;
+                    }[];
+                };
+                expectedFinalState?: JsonObject;
+                expectedNodePath?: string[];
+                expectedOutput?: Json;
+                expectedOutputSchema?: Json;
+                expectedResponse?: {
+                    headers?: JsonObject;
+                    status?: number;
+                };
+                expectedSkipped?: string[];
+                expectedStatus?: ("completed" | "completed_with_gaps" | "partial_success" | "failed" | "cancelled") | string;
+                expectedToolCalls?: (string | {
+                    arguments?: JsonObject;
+                    calledBy?: string;
+                    calls?: number;
+                    tool: string;
+                })[];
+                expectedTrace?: {
+                    calls?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    cost?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    durationMs?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    node?: string;
+                    nodeType?: string;
+                    spanType?: "WORKFLOW" | "NODE" | "AGENT" | "CHAIN" | "TOOL" | "LLM" | "EMBEDDING" | "RETRIEVAL" | "PARSER" | "OPERATION" | "DISTRIBUTED" | "SESSION" | "TURN" | "SYNTHETIC";
+                    tokens?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    virtualMs?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                }[];
+                history?: {
+                    content: string;
+                    role: "user" | "assistant";
+                }[];
+                ignoreFields?: string[];
+                mocks?: JsonObject;
+                now?: string;
+                run?: {
+                    id: string;
+                    kind: "production" | "development" | "test";
+                };
+                seed?: number | string;
+                state?: JsonObject;
+                targetMetrics?: (string | JsonObject)[];
+                text?: string;
+            }[];
             updatedAt: string;
         };
         TestCase: {
@@ -1918,6 +2062,84 @@ export interface components {
             tags?: string[];
             targetMetrics?: (string | JsonObject)[];
             timeoutSeconds?: number;
+            turns?: {
+                answers?: JsonObject;
+                assertions?: JsonObject[];
+                attachments?: (string | JsonObject)[];
+                audio?: string | JsonObject;
+                expectedAnswer?: string | {
+                    contains?: string | string[];
+                    excludes?: string | string[];
+                    matches?: string;
+                };
+                expectedError?: string;
+                expectedFiles?: {
+                    count?: number;
+                    files?: {
+                        maxSize?: number;
+                        mediaType?: string;
+                        minSize?: number;
+                        namePattern: string;
+                        sha256?: string;
+                    }[];
+                };
+                expectedFinalState?: JsonObject;
+                expectedNodePath?: string[];
+                expectedOutput?: Json;
+                expectedOutputSchema?: Json;
+                expectedResponse?: {
+                    headers?: JsonObject;
+                    status?: number;
+                };
+                expectedSkipped?: string[];
+                expectedStatus?: ("completed" | "completed_with_gaps" | "partial_success" | "failed" | "cancelled") | string;
+                expectedToolCalls?: (string | {
+                    arguments?: JsonObject;
+                    calledBy?: string;
+                    calls?: number;
+                    tool: string;
+                })[];
+                expectedTrace?: {
+                    calls?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    cost?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    durationMs?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    node?: string;
+                    nodeType?: string;
+                    spanType?: "WORKFLOW" | "NODE" | "AGENT" | "CHAIN" | "TOOL" | "LLM" | "EMBEDDING" | "RETRIEVAL" | "PARSER" | "OPERATION" | "DISTRIBUTED" | "SESSION" | "TURN" | "SYNTHETIC";
+                    tokens?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                    virtualMs?: number | {
+                        max?: number;
+                        min?: number;
+                    };
+                }[];
+                history?: {
+                    content: string;
+                    role: "user" | "assistant";
+                }[];
+                ignoreFields?: string[];
+                mocks?: JsonObject;
+                now?: string;
+                run?: {
+                    id: string;
+                    kind: "production" | "development" | "test";
+                };
+                seed?: number | string;
+                state?: JsonObject;
+                targetMetrics?: (string | JsonObject)[];
+                text?: string;
+            }[];
         };
         TestRun: {
             actualOutput: Json;
@@ -2023,6 +2245,34 @@ export interface components {
                 executionId: string;
                 message?: string;
                 seed?: number | string;
+                status: "passed" | "failed" | "error" | "timeout";
+            }[];
+            turns?: {
+                answer: string | null;
+                errors: {
+                    field: string;
+                    readonly location: (string | number)[];
+                    message: string;
+                    path: string;
+                }[];
+                execution: components["schemas"]["Execution"];
+                metricScores?: {
+                    direction: "higher-is-better" | "lower-is-better";
+                    judge: string | null;
+                    label?: string;
+                    metric: "AnswerRelevancy" | "Faithfulness" | "Hallucination" | "ContextualPrecision" | "ContextualRecall" | "ContextualRelevancy" | "Bias" | "Toxicity" | "GEval" | "ToolCorrectness" | "TaskCompletion" | "Summarization";
+                    package: string;
+                    passed: boolean;
+                    reason: string;
+                    score: number | null;
+                    threshold: number;
+                    usage: {
+                        cost: number | null;
+                        inputTokens: number | null;
+                        outputTokens: number | null;
+                    };
+                }[];
+                said: string;
                 status: "passed" | "failed" | "error" | "timeout";
             }[];
             validationResults: {
@@ -2654,7 +2904,7 @@ export interface operations {
                             id: string;
                             name: string;
                             productionOnly: boolean;
-                            type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                            type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                             updatedAt: string;
                         }[];
                         total: number;
@@ -2686,7 +2936,7 @@ export interface operations {
                     development?: JsonObject;
                     name: string;
                     productionOnly?: boolean;
-                    type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                    type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                 };
             };
         };
@@ -2704,7 +2954,7 @@ export interface operations {
                         id: string;
                         name: string;
                         productionOnly: boolean;
-                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                         updatedAt: string;
                     };
                 };
@@ -2743,7 +2993,7 @@ export interface operations {
                         id: string;
                         name: string;
                         productionOnly: boolean;
-                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                         updatedAt: string;
                     };
                 };
@@ -2775,7 +3025,7 @@ export interface operations {
                     development?: JsonObject;
                     name: string;
                     productionOnly?: boolean;
-                    type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                    type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                 };
             };
         };
@@ -2793,7 +3043,7 @@ export interface operations {
                         id: string;
                         name: string;
                         productionOnly: boolean;
-                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp";
+                        type: "http" | "postgres" | "smtp" | "imap" | "model" | "mcp" | "speech";
                         updatedAt: string;
                     };
                 };
@@ -4255,6 +4505,192 @@ export interface operations {
             };
         };
     };
+    describeProtocol: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/json": {
+                        command: Json;
+                        event: Json;
+                        notice: Json;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listSessions: {
+        parameters: {
+            query?: {
+                mode?: "test" | "live" | "public";
+                page?: number;
+                pageSize?: number;
+                workflowId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            createdAt: string;
+                            id: string;
+                            listens: boolean;
+                            mode: "test" | "live" | "public";
+                            speaks: boolean;
+                            startedBy: string | null;
+                            trigger: string;
+                            workflowId: string;
+                            workflowName: string;
+                        }[];
+                        total: number;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    readSession: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/json": {
+                        createdAt: string;
+                        id: string;
+                        listens: boolean;
+                        mode: "test" | "live" | "public";
+                        speaks: boolean;
+                        startedBy: string | null;
+                        trigger: string;
+                        workflowId: string;
+                        workflowName: string;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
+    listTurns: {
+        parameters: {
+            query?: {
+                page?: number;
+                pageSize?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/json": {
+                        items: {
+                            acceptedAt: string;
+                            endedAt: string | null;
+                            ending: {
+                                answer: string | null;
+                                error: string | null;
+                                output?: Json;
+                                status: "completed" | "failed" | "stopped";
+                                timeToFirstAudioMs?: number;
+                                usage?: {
+                                    cost: number | null;
+                                    inputTokens: number | null;
+                                    outputTokens: number | null;
+                                };
+                            } | null;
+                            id: string;
+                            inHistory: boolean;
+                            message: {
+                                attachments: {
+                                    id: string;
+                                    mediaType: string;
+                                    name: string;
+                                    size: number;
+                                }[];
+                                audio?: {
+                                    id: string;
+                                    mediaType: string;
+                                    name: string;
+                                    size: number;
+                                };
+                                id: string;
+                                speak: boolean;
+                                text: string;
+                            };
+                            number: number;
+                            startedAt: string | null;
+                        }[];
+                        total: number;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: Json;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ProblemDocument"];
+                };
+            };
+        };
+    };
     getTestCase: {
         parameters: {
             query?: never;
@@ -4443,6 +4879,84 @@ export interface operations {
                     tags?: string[];
                     targetMetrics?: (string | JsonObject)[];
                     timeoutSeconds?: number;
+                    turns?: {
+                        answers?: JsonObject;
+                        assertions?: JsonObject[];
+                        attachments?: (string | JsonObject)[];
+                        audio?: string | JsonObject;
+                        expectedAnswer?: string | {
+                            contains?: string | string[];
+                            excludes?: string | string[];
+                            matches?: string;
+                        };
+                        expectedError?: string;
+                        expectedFiles?: {
+                            count?: number;
+                            files?: {
+                                maxSize?: number;
+                                mediaType?: string;
+                                minSize?: number;
+                                namePattern: string;
+                                sha256?: string;
+                            }[];
+                        };
+                        expectedFinalState?: JsonObject;
+                        expectedNodePath?: string[];
+                        expectedOutput?: Json;
+                        expectedOutputSchema?: Json;
+                        expectedResponse?: {
+                            headers?: JsonObject;
+                            status?: number;
+                        };
+                        expectedSkipped?: string[];
+                        expectedStatus?: ("completed" | "completed_with_gaps" | "partial_success" | "failed" | "cancelled") | string;
+                        expectedToolCalls?: (string | {
+                            arguments?: JsonObject;
+                            calledBy?: string;
+                            calls?: number;
+                            tool: string;
+                        })[];
+                        expectedTrace?: {
+                            calls?: number | {
+                                max?: number;
+                                min?: number;
+                            };
+                            cost?: number | {
+                                max?: number;
+                                min?: number;
+                            };
+                            durationMs?: number | {
+                                max?: number;
+                                min?: number;
+                            };
+                            node?: string;
+                            nodeType?: string;
+                            spanType?: "WORKFLOW" | "NODE" | "AGENT" | "CHAIN" | "TOOL" | "LLM" | "EMBEDDING" | "RETRIEVAL" | "PARSER" | "OPERATION" | "DISTRIBUTED" | "SESSION" | "TURN" | "SYNTHETIC";
+                            tokens?: number | {
+                                max?: number;
+                                min?: number;
+                            };
+                            virtualMs?: number | {
+                                max?: number;
+                                min?: number;
+                            };
+                        }[];
+                        history?: {
+                            content: string;
+                            role: "user" | "assistant";
+                        }[];
+                        ignoreFields?: string[];
+                        mocks?: JsonObject;
+                        now?: string;
+                        run?: {
+                            id: string;
+                            kind: "production" | "development" | "test";
+                        };
+                        seed?: number | string;
+                        state?: JsonObject;
+                        targetMetrics?: (string | JsonObject)[];
+                        text?: string;
+                    }[];
                 };
             };
         };
