@@ -1,4 +1,4 @@
-import { createTheme, type CSSVariablesResolver } from '@mantine/core';
+import { alpha, createTheme, type CSSVariablesResolver } from '@mantine/core';
 
 const small = { defaultProps: { size: 'xs' } };
 const INPUTS = [
@@ -72,8 +72,19 @@ export const theme = createTheme({
   },
 });
 
-export const cssVariables: CSSVariablesResolver = () => ({
+export const cssVariables: CSSVariablesResolver = ({ colors }) => ({
   variables: {},
   light: { '--mantine-color-text': '#1c2127', '--mantine-color-dimmed': '#646d77' },
-  dark: {},
+  dark: {
+    '--mantine-color-placeholder': '#828a93',
+    '--mantine-color-error': 'var(--bad)',
+    // Tints, in place of the library's solid backgrounds, which are loud beside each other.
+    ...Object.fromEntries(
+      Object.entries(colors).flatMap(([name, shades]) => [
+        [`--mantine-color-${name}-light`, alpha(shades[5], 0.16)],
+        [`--mantine-color-${name}-light-hover`, alpha(shades[5], 0.24)],
+        [`--mantine-color-${name}-light-color`, shades[3]],
+      ]),
+    ),
+  },
 });

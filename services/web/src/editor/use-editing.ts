@@ -62,8 +62,9 @@ export function useEditing(focusedId: string | undefined): Editing {
       insert(fragmentOf(type), freeSpot(point, cards, positions), edgeTo);
     if (!before || !at || type.role === 'trigger' || type.role === 'test') return put(middle());
     const from = before.node.id;
-    const connector = type.onlyAttached ? type.attachesTo.find((name) => before.connectors.includes(name)) : undefined;
-    if (type.onlyAttached)
+    const connector = type.attachesTo.find((name) => before.connectors.includes(name));
+    // After an agent, a memory is meant to be attached. An HTTP request could be a tool, but is more often the next step.
+    if (type.onlyAttached || (connector !== undefined && type.keeps !== undefined))
       return put({ x: at.x, y: at.y + before.height + CARD.header }, (id) =>
         connector === undefined ? undefined : { from: id, to: from, connector },
       );
