@@ -8,8 +8,9 @@ import { mcp } from './types/mcp.js';
 import { model } from './types/model.js';
 import { postgres } from './types/postgres.js';
 import { smtp } from './types/smtp.js';
+import { speech } from './types/speech.js';
 
-const TYPES = { http, postgres, smtp, imap, model, mcp };
+const TYPES = { http, postgres, smtp, imap, model, mcp, speech };
 
 export type ConnectionTypeName = keyof typeof TYPES;
 

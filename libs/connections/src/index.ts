@@ -8,3 +8,5 @@ export type { McpConfig } from './types/mcp.js';
 export type { ModelConfig } from './types/model.js';
 export type { PostgresConfig } from './types/postgres.js';
 export type { SmtpConfig } from './types/smtp.js';
+export type { SpeechConfig } from './types/speech.js';
+export * from './speech-programs.js';

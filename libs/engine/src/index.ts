@@ -22,5 +22,6 @@ export type * from './runner/ports.js';
 export * from './runner/run-in-memory.js';
 export * from './runner/runner.js';
 export * from './runner/secrets.js';
+export type * from './runner/speech-ports.js';
 export type { Store } from './runner/stores.js';
 export { DECISION_SCHEMA, requireApproval } from './runner/tool-approval.js';

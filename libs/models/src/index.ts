@@ -1,2 +1,3 @@
 export { Models, type ModelOptions } from './models.js';
+export { Speech } from './speech/speech.js';
 export type { Fetch } from './wire/fetch.js';

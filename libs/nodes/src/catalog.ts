@@ -34,12 +34,15 @@ import { approval } from './people/approval.js';
 import { humanCheckpoint } from './people/human-checkpoint.js';
 import { humanFeedback } from './people/human-feedback.js';
 import { waitForInput } from './people/wait-for-input.js';
+import { speechToText } from './speech/speech-to-text.js';
+import { textToSpeech } from './speech/text-to-speech.js';
 import { sql } from './sql/sql.js';
 import { agentPlan } from './state/agent-plan.js';
 import { agentSkills } from './state/agent-skills.js';
 import { keyValue } from './state/key-value.js';
 import { memory } from './state/memory.js';
 import { testCase } from './testing/test-case.js';
+import { chat } from './triggers/chat.js';
 import { email } from './triggers/email.js';
 import { feed } from './triggers/feed.js';
 import { form } from './triggers/form.js';
@@ -52,6 +55,7 @@ const definitions: readonly NodeDefinition[] = [
   manual,
   webhook,
   restApi,
+  chat,
   form,
   schedule,
   feed,
@@ -88,6 +92,8 @@ const definitions: readonly NodeDefinition[] = [
   knowledgeSearch,
   parser,
   chain,
+  speechToText,
+  textToSpeech,
   approval,
   approvalLink,
   waitForInput,

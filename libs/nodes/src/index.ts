@@ -1,3 +1,4 @@
+export { speechProgramsSetting } from '@greenroom/connections';
 export { catalog } from './catalog.js';
 export { createIo, type IoOptions, type NodeIo } from './io.js';
 export { checkAnswer } from './people/check-answer.js';

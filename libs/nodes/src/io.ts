@@ -1,5 +1,7 @@
-import type { Io, ModelIo } from '@greenroom/engine';
-import type { Models } from '@greenroom/models';
+import type { SpeechPrograms } from '@greenroom/connections';
+import type { Caller, Connection, Io, ModelIo } from '@greenroom/engine';
+import type { Models, Speech } from '@greenroom/models';
+import { within } from './connections/time-limit.js';
 import type { AllowedHosts } from './http/guard.js';
 import type { HttpClient } from './http/http-client.js';
 import { checkAnswer } from './people/check-answer.js';
@@ -13,7 +15,11 @@ export interface IoOptions {
   readonly functionMemoryMb?: number;
   /** Whether an MCP connection may start a program on this machine. Not by default. */
   readonly allowStdio?: boolean;
+  /** The programs that a speech connection may name. None by default. */
+  readonly speechPrograms?: SpeechPrograms;
 }
+
+const SPEECH_SECONDS = 120;
 
 export interface NodeIo extends Omit<Io, 'saveFile' | 'readFile' | 'knowledge'>, ModelIo {
   /** Stops the calls in flight. An idle Io keeps no process alive, closed or not. */
@@ -21,7 +27,8 @@ export interface NodeIo extends Omit<Io, 'saveFile' | 'readFile' | 'knowledge'>,
 }
 
 /** Loads and starts nothing until a node needs it. */
-export function createIo({ allowHosts = [], functionMemoryMb = 64, allowStdio = false }: IoOptions = {}): NodeIo {
+export function createIo(options: IoOptions = {}): NodeIo {
+  const { allowHosts = [], functionMemoryMb = 64, allowStdio = false, speechPrograms = {} } = options;
   const sandboxes = new SandboxPool(functionMemoryMb);
   let client: Promise<HttpClient> | undefined;
   let databases: Promise<Databases> | undefined;
@@ -32,6 +39,15 @@ export function createIo({ allowHosts = [], functionMemoryMb = 64, allowStdio = 
     (models ??= Promise.all([import('@greenroom/models'), openClient()]).then(
       ([{ Models }, open]) => new Models({ allowStdio, fetchFor: (url) => open.fetchFor(url) }),
     ));
+  const withSpeech = <Result>(
+    { name }: Connection,
+    caller: Caller,
+    use: (speech: Speech, limited: Caller) => Promise<Result>,
+  ): Promise<Result> =>
+    within(SPEECH_SECONDS, caller, name, async (limited) => {
+      const [{ Speech }, client] = await Promise.all([import('@greenroom/models'), openClient()]);
+      return use(new Speech(speechPrograms, (url) => client.fetchFor(url)), limited);
+    });
   return {
     checkAnswer,
     runCode: (job, signal) => sandboxes.run(job, signal),
@@ -40,6 +56,10 @@ export function createIo({ allowHosts = [], functionMemoryMb = 64, allowStdio = 
     embed: async (request, caller) => (await openModels()).embed(request, caller),
     listMcpTools: async (connection, caller) => (await openModels()).listMcpTools(connection, caller),
     callMcpTool: async (connection, call, caller) => (await openModels()).callMcpTool(connection, call, caller),
+    transcribe: (request, caller) =>
+      withSpeech(request.connection, caller, (speech, limited) => speech.transcribe(request, limited)),
+    speak: (request, caller) =>
+      withSpeech(request.connection, caller, (speech, limited) => speech.speak(request, limited)),
     async query(statement, caller) {
       databases ??= import('./sql/databases.js').then(({ Databases }) => new Databases());
       return (await databases).query(statement, caller);

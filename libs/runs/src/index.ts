@@ -2,6 +2,7 @@ export * from './approval-links.js';
 export * from './connections.js';
 export * from './executions.js';
 export * from './files.js';
+export * from './io-config.js';
 export * from './journal-reader.js';
 export * from './knowledge-bases.js';
 export * from './loop-items.js';

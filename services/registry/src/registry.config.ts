@@ -1,3 +1,4 @@
+import { speechProgramsSetting } from '@greenroom/connections';
 import { allowStdioSetting } from '@greenroom/platform';
 import { z } from 'zod';
 
@@ -9,6 +10,7 @@ export const registryConfig = z.object({
   /** At the start, whatever is encrypted under this key is encrypted again under the other. */
   GREENROOM_PREVIOUS_SECRET_KEY: key.optional(),
   GREENROOM_ALLOW_MCP_STDIO: allowStdioSetting,
+  GREENROOM_SPEECH_PROGRAMS: speechProgramsSetting,
 });
 
 export type RegistryConfig = z.output<typeof registryConfig>;

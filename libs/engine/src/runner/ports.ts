@@ -7,9 +7,10 @@ import type { ShareJob } from './job.js';
 import type { Connection } from './manifest.js';
 import type { Knowledge, ModelIo } from './model-ports.js';
 import type { Reply } from './node-definition.js';
+import type { SpeechIo } from './speech-ports.js';
 
 /** All that nodes can do beyond computing. Each method rejects with a message for the workflow's author. */
-export interface Io extends ModelIo {
+export interface Io extends ModelIo, SpeechIo {
   readonly knowledge: Knowledge;
   http(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse>;
   query(statement: SqlStatement, caller: Caller): Promise<SqlResult>;

@@ -54,6 +54,7 @@ function serverEnvironment(libraries: string[], env: NodeJS.ProcessEnv): NodeJS.
 }
 
 async function faultOf({ folder, env }: Binary, program: Program, account?: Account): Promise<string | undefined> {
+  if (!program.versionPattern) return undefined;
   const versionOf = (command: string): Promise<string> =>
     run(join(folder, command), ['--version'], { env, cwd: '/', timeout: 30_000, ...account });
   let printed: string;
@@ -65,7 +66,7 @@ async function faultOf({ folder, env }: Binary, program: Program, account?: Acco
   const version = program.versionPattern.exec(printed);
   if (!version) return 'does not say its version';
   const [major, minor] = [Number(version[1]), Number(version[2] ?? 0)];
-  const [oldestMajor, oldestMinor] = program.oldest;
+  const [oldestMajor, oldestMinor] = program.oldest ?? [0, 0];
   if ((major - oldestMajor || minor - oldestMinor) < 0) return `is version ${major}.${minor}, which is too old`;
   if (program.major && major !== program.major) return `is version ${major}.${minor}, not ${program.major}`;
   return undefined;

@@ -9,9 +9,9 @@ export interface Program {
   parts?: string[];
   /** Where its packages put libraries of its own, relative to the root. */
   libraries?: string[];
-  /** Reads the release, as `[major, minor]`, from what `--version` prints. */
-  versionPattern: RegExp;
-  oldest: [major: number, minor: number];
+  /** Reads the release, as `[major, minor]`, from what `--version` prints. Without it, any copy will do. */
+  versionPattern?: RegExp;
+  oldest?: [major: number, minor: number];
   /** The only major version that will do, if there is one. */
   major?: number;
   /** Where packages put it, relative to the root, besides the folders that any program may be in. */
@@ -90,4 +90,32 @@ export const dovecotProgram: Program = {
   aptPattern: '^dovecot-imapd$',
   aptExtras: ['dovecot-core'],
   advice: 'The tests of the email trigger need it, as Debian lays it out (`apt install dovecot-imapd`).',
+};
+
+/** Debian links these two with libraries that lie in folders of their own. */
+const SOUND_LIBRARIES = ['usr/lib/*-linux-*/{pulseaudio,blas,lapack}'];
+
+export const espeakProgram: Program = {
+  title: 'eSpeak NG',
+  command: 'espeak-ng',
+  companions: [],
+  libraries: SOUND_LIBRARIES,
+  homes: [],
+  aptPattern: '^espeak-ng$',
+  aptExtras: ['espeak-ng-data'],
+  advice: 'The voice tests need it (`apt install espeak-ng`).',
+};
+
+export const SPHINX_MODELS = '../share/pocketsphinx/model/en-us';
+
+export const pocketsphinxProgram: Program = {
+  title: 'PocketSphinx',
+  command: 'pocketsphinx_continuous',
+  companions: [],
+  parts: [SPHINX_MODELS],
+  libraries: SOUND_LIBRARIES,
+  homes: [],
+  aptPattern: '^pocketsphinx$',
+  aptExtras: ['pocketsphinx-en-us'],
+  advice: 'The voice tests need it, as Debian lays it out (`apt install pocketsphinx pocketsphinx-en-us`).',
 };

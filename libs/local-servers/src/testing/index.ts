@@ -3,3 +3,4 @@ export { query, withNats, withPostgres } from './clients.js';
 export { startDovecot, type Dovecot } from './dovecot.js';
 export { eventually } from './eventually.js';
 export { freshEnvironment, type TestEnvironment } from './fresh-environment.js';
+export { espeak, pocketsphinx } from './speech-programs.js';

@@ -8,6 +8,7 @@ import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { markText, unmarkText } from '../wire/big-integers.js';
+import { endGroup } from '../wire/process-group.js';
 
 const GRACE_MS = 1_000;
 const MAX_COMPLAINT_LENGTH = 10_000;
@@ -61,11 +62,7 @@ export class ProgramTransport implements Transport {
     if (child.exitCode === null && child.signalCode === null) {
       await once(child, 'exit', { signal: AbortSignal.timeout(GRACE_MS) }).catch(() => undefined);
     }
-    try {
-      process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // Its whole group has ended.
-    }
+    endGroup(child.pid);
   }
 
   private receive(line: string): void {

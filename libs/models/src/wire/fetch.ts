@@ -12,11 +12,17 @@ const STREAM_BYTES = 4 * LIMITS.valueBytes;
 export function confined(fetch: Fetch): Fetch {
   return async (target, init = {}) => {
     const body = typeof init.body === 'string' ? unmarkText(init.body) : init.body;
+    return edited(await atOneOrigin(fetch)(target, { ...init, body }), markText);
+  };
+}
+
+export function atOneOrigin(fetch: Fetch): Fetch {
+  return async (target, init) => {
     let url = new URL(target instanceof Request ? target.url : target);
     for (let redirects = 0; ; redirects += 1) {
-      const response = await fetch(url.href, { ...init, body, redirect: 'manual' });
+      const response = await fetch(url.href, { ...init, redirect: 'manual' });
       const location = response.headers.get('location');
-      if (location === null || response.status < 300 || response.status >= 400) return edited(response, markText);
+      if (location === null || response.status < 300 || response.status >= 400) return response;
       await response.body?.cancel();
       const next = URL.parse(location, url.href);
       // Any other redirect would take the key to another host, or turn the request into a GET.
@@ -40,7 +46,7 @@ export function edited(response: Response, edit: (json: string) => string): Resp
   return new Response(text?.pipeThrough(new TextEncoderStream()), { status, statusText, headers });
 }
 
-function bounded(limit: number): TransformStream<Uint8Array, Uint8Array> {
+export function bounded(limit: number): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
   return new TransformStream({
     transform(chunk, next) {

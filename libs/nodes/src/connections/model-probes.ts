@@ -1,11 +1,13 @@
-import { Models } from '@greenroom/models';
+import { Models, Speech, type Fetch } from '@greenroom/models';
 import { HttpClient } from '../http/http-client.js';
 import type { Probe } from './try-connection.js';
 
-export const probe: Probe = async (connection, caller, { allowStdio = false }) => {
+export const probe: Probe = async (connection, caller, { allowStdio = false, speechPrograms = {} }) => {
   const client = new HttpClient([]);
-  const models = new Models({ allowStdio, fetchFor: (url) => client.fetchFor(url) });
+  const fetchFor = (url: string): Fetch => client.fetchFor(url);
+  const models = new Models({ allowStdio, fetchFor });
   try {
+    if (connection.type === 'speech') return await new Speech(speechPrograms, fetchFor).probe(connection, caller);
     if (connection.type === 'model') return listed('model', await models.listModels(connection, caller));
     const tools = await models.listMcpTools(connection, caller);
     return listed(

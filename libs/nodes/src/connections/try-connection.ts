@@ -1,4 +1,4 @@
-import type { ConnectionTypeName } from '@greenroom/connections';
+import type { ConnectionTypeName, SpeechPrograms } from '@greenroom/connections';
 import { messageOf, Secrets, type Caller, type Connection } from '@greenroom/engine';
 import { within } from './time-limit.js';
 
@@ -9,6 +9,7 @@ export interface TrialOptions {
   /** What to GET under the URL of an HTTP connection. */
   readonly path?: string;
   readonly allowStdio?: boolean;
+  readonly speechPrograms?: SpeechPrograms;
 }
 
 /** Connects and authenticates, and says what it found. Rejects with why it could not. */
@@ -21,6 +22,7 @@ const DRIVERS: Record<ConnectionTypeName, () => Promise<{ probe: Probe }>> = {
   imap: () => import('../email/imap.js'),
   model: () => import('./model-probes.js'),
   mcp: () => import('./model-probes.js'),
+  speech: () => import('./model-probes.js'),
 };
 
 /** Uses nothing that is pooled or cached, so that it shows whether the secret works now. */

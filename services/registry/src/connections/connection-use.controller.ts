@@ -34,7 +34,8 @@ export class ConnectionUseController {
     const stored = await findConnection(this.database.orm.manager, id);
     const connection = this.open(stored, development ? 'development' : 'production');
     if ('fault' in connection) return { ok: false, message: connection.fault };
-    return tryConnection(connection, { path, allowStdio: this.config.GREENROOM_ALLOW_MCP_STDIO });
+    const { GREENROOM_ALLOW_MCP_STDIO: allowStdio, GREENROOM_SPEECH_PROGRAMS: speechPrograms } = this.config;
+    return tryConnection(connection, { path, allowStdio, speechPrograms });
   }
 
   private open(stored: ConnectionEntity, kind: RunKind): Connection | Fault {

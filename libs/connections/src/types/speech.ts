@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { defineConnectionType, line } from '../connection-type.js';
+import { baseUrl, headerValue } from './http.js';
+
+const schema = z.discriminatedUnion(
+  'provider',
+  [
+    z.strictObject({ provider: z.literal('openai-compatible'), url: baseUrl, apiKey: headerValue.optional() }),
+    z.strictObject({
+      provider: z.literal('openai'),
+      url: baseUrl.default('https://api.openai.com/v1'),
+      apiKey: headerValue,
+    }),
+    z.strictObject({ provider: z.literal('whisper.cpp'), url: baseUrl, apiKey: headerValue.optional() }),
+    z.strictObject({
+      provider: z.literal('program'),
+      program: line.min(1).describe("A name in the server's GREENROOM_SPEECH_PROGRAMS"),
+    }),
+  ],
+  { error: 'must be one of openai-compatible, openai, whisper.cpp, program' },
+);
+
+export type SpeechConfig = z.output<typeof schema>;
+
+export const speech = defineConnectionType({
+  schema,
+  secretKeys: ({ provider }) => (provider === 'program' ? [] : ['apiKey']),
+  secrets: (config) => (config.provider === 'program' || config.apiKey === undefined ? [] : [config.apiKey]),
+  destination: (config) => [config.provider === 'program' ? config.program : new URL(config.url).origin],
+});

@@ -1,0 +1,33 @@
+import { join } from 'node:path';
+import { globSync } from 'glob';
+import { locate } from '../binaries/locate.js';
+import { espeakProgram, pocketsphinxProgram, SPHINX_MODELS } from '../binaries/program.js';
+import { contextOf } from '../options.js';
+
+type Command = [program: string, ...args: string[]];
+
+const context = contextOf({ onProgress: (message) => void process.stderr.write(`${message}\n`) });
+
+/** An entry for GREENROOM_SPEECH_PROGRAMS. The program is fetched if it is not installed. */
+export async function espeak(): Promise<{ speak: Command; env: NodeJS.ProcessEnv }> {
+  const { folder, env } = await locate(espeakProgram, context);
+  const data = globSync('../lib/*/espeak-ng-data', { cwd: folder, absolute: true }).map(
+    (path) => `--path=${join(path, '..')}`,
+  );
+  return { speak: [join(folder, espeakProgram.command), ...data, '--stdout', '-s', '140', '-v', '{voice:en-us}'], env };
+}
+
+/** It understands espeak-ng only with a JSGF grammar, which is a file. */
+export async function pocketsphinx(grammar: string): Promise<{ transcribe: Command; env: NodeJS.ProcessEnv }> {
+  const { folder, env } = await locate(pocketsphinxProgram, context);
+  const models = [
+    '-hmm',
+    join(folder, SPHINX_MODELS, 'en-us'),
+    '-dict',
+    join(folder, SPHINX_MODELS, 'cmudict-en-us.dict'),
+  ];
+  return {
+    transcribe: [join(folder, pocketsphinxProgram.command), ...models, '-jsgf', grammar, '-infile', '{file}'],
+    env,
+  };
+}

@@ -1,0 +1,85 @@
+import { createReadStream } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type { SpeechProgram } from '@greenroom/connections';
+import { wavOf } from '@greenroom/conversation';
+import { NodeError, type SpeakingRequest, type TranscriptionRequest } from '@greenroom/engine';
+import { LIMITS, MIB } from '@greenroom/workflow';
+import { plainWav, type SpeechEngine } from './engine.js';
+import { runProgram } from './run-program.js';
+
+/** `{voice}`, or with a default, `{voice:en-us}`. */
+const PLACEHOLDER = /\{(file|model|voice|language)(?::([^{}]*))?\}/g;
+/** What a workflow puts in an argument can be neither an option nor a path. */
+const PLAIN_NAME = /^(?!.*\.\.)\w[\w.+-]{0,99}$/;
+
+const USUAL_RATE = 16_000;
+
+type Job = 'transcribe' | 'speak';
+type Choices = Readonly<Partial<Record<string, string>>>;
+
+/** A program that the operator has configured. Its sound is in `{file}`, or else on its standard input or output. */
+export class LocalProgram implements SpeechEngine {
+  constructor(private readonly program: SpeechProgram) {}
+
+  transcribe(
+    { audio, model, language }: Omit<TranscriptionRequest, 'connection'>,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const wav = plainWav(audio.bytes, this.program.sampleRate ?? USUAL_RATE);
+    return this.withFile('transcribe', async (file) => {
+      if (file) await writeFile(file, wav);
+      return (await this.run('transcribe', { file, model, language }, file ? '' : wav, signal)).toString();
+    });
+  }
+
+  speak({ text, model, voice }: Omit<SpeakingRequest, 'connection'>, signal: AbortSignal): Promise<Uint8Array> {
+    return this.withFile('speak', async (file) => {
+      if (file) await writeFile(file, '');
+      const printed = await this.run('speak', { file, model, voice }, `${text}\n`, signal);
+      const wav = file ? await buffer(createReadStream(file, { end: LIMITS.fileBytes })) : printed;
+      if (wav.length <= LIMITS.fileBytes) return wav;
+      throw new NodeError(`it wrote more than the limit of ${LIMITS.fileBytes / MIB} MiB`, { permanent: true });
+    });
+  }
+
+  async probe(signal: AbortSignal): Promise<string> {
+    const { transcribe, speak } = this.program;
+    const silence = {
+      name: 'silence.wav',
+      mediaType: 'audio/wav',
+      bytes: wavOf(new Uint8Array(USUAL_RATE), USUAL_RATE),
+    };
+    if (transcribe) await this.transcribe({ audio: silence }, signal);
+    if (speak) plainWav(await this.speak({ text: 'Hello.' }, signal));
+    return `it ${[transcribe && 'transcribes', speak && 'speaks'].filter(Boolean).join(' and ')}`;
+  }
+
+  private async withFile<Result>(job: Job, work: (file?: string) => Promise<Result>): Promise<Result> {
+    if (!this.program[job]?.some((argument) => argument.includes('{file}'))) return work();
+    const folder = await mkdtemp(join(tmpdir(), 'greenroom-speech-'));
+    return work(join(folder, 'sound.wav')).finally(() => rm(folder, { recursive: true, force: true }));
+  }
+
+  private run(job: Job, choices: Choices, input: string | Uint8Array, signal: AbortSignal): Promise<Buffer> {
+    const [command, ...args] = this.program[job] ?? [];
+    if (command === undefined) throw new NodeError(`its program has no "${job}" command`, { permanent: true });
+    const filled = args.map((argument) =>
+      argument.replace(PLACEHOLDER, (_, name: string, usual?: string) => chosen(name, choices[name], usual)),
+    );
+    return runProgram({ command, args: filled, env: this.program.env, input }, signal);
+  }
+}
+
+function chosen(name: string, given: string | undefined, usual: string | undefined): string {
+  if (given !== undefined && name !== 'file' && !PLAIN_NAME.test(given)) {
+    throw new NodeError(`the ${name} must be a plain name: letters, digits, "_", ".", "+" and "-"`, {
+      permanent: true,
+    });
+  }
+  const value = given ?? usual;
+  if (value === undefined) throw new NodeError(`its program needs a ${name}`, { permanent: true });
+  return value;
+}
