@@ -57,9 +57,8 @@ async function baseline(
   cases: readonly TestCase[],
   lab: Laboratory,
 ): Promise<{ witnesses: Witness[]; unusable: MutationReport['unusable'] }> {
-  // A judge would be paid for every mutant, and its own moods would seem to notice some.
-  const sealed = cases.map(({ targetMetrics, expectedFinalState, ...testCase }): TestCase => {
-    return { ...testCase, ...(!targetMetrics?.length && { expectedFinalState }), live: false };
+  const sealed = cases.map(({ turns, ...testCase }): TestCase => {
+    return { ...withoutMetrics(testCase), ...(turns && { turns: turns.map(withoutMetrics) }), live: false };
   });
   const testRuns: TestRun[] = [];
   await lab.test(bundle, sealed, { signal: lab.signal, onTestRun: (testRun, at) => (testRuns[at] = testRun) });
@@ -78,6 +77,11 @@ async function baseline(
     .filter(({ status }) => status !== 'passed')
     .map(({ name, status, validationResults }) => ({ name, reason: validationResults.errors[0]?.message ?? status }));
   return { witnesses, unusable };
+}
+
+/** A judge would be paid for every mutant, and its own moods would seem to notice some. */
+function withoutMetrics<Part extends Pick<TestCase, 'targetMetrics' | 'expectedFinalState'>>(part: Part): Part {
+  return part.targetMetrics?.length ? { ...part, targetMetrics: undefined, expectedFinalState: undefined } : part;
 }
 
 async function judge(

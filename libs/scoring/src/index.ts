@@ -1,4 +1,6 @@
 export * from './canvas/canvas-cases.js';
+export * from './conversation/score-run.js';
+export { NOTHING_SAID, type SoFar } from './conversation/turn-case.js';
 export * from './coverage/coverage.js';
 export * from './datasets/columns.js';
 export * from './datasets/rows.js';

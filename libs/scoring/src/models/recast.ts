@@ -1,7 +1,7 @@
 import { compile, stepsIn, type NodeCatalog, type Program } from '@greenroom/engine';
 import { isObject, LIMITS, own, type Bundle, type Json, type JsonObject } from '@greenroom/workflow';
 import { partsOfChoice } from '../records/metric.js';
-import type { TestCase } from '../records/test-case.js';
+import { liveOf, type TestCase } from '../records/test-case.js';
 import { asksModel } from './asks-model.js';
 
 /** A valid bundle and its cases as they would be with another model. */
@@ -40,14 +40,22 @@ export function recast(bundle: Bundle, choice: string, catalog: NodeCatalog): Re
     bundle: bundle.map((each) => ({ ...each, document: documentOf(each.document) })) as unknown as Bundle,
     modelNodes,
     caseOf(testCase) {
-      const { mocks, live = mocks === undefined } = testCase;
-      const isScripted = (name: string): boolean =>
-        [own(mocks, name) ?? []].flat().some((mock) => isObject(mock) && 'reply' in mock);
-      const freed = new Set(modelNodes.filter((name) => isScripted(name) || !own(mocks, name)));
+      const { turns } = testCase;
+      const live = liveOf(testCase);
+      const isFreed = (mocks: TestCase['mocks'], name: string): boolean =>
+        !own(mocks, name) || [own(mocks, name)].flat().some((mock) => isObject(mock) && 'reply' in mock);
+      const unscripted = <Part extends Pick<TestCase, 'mocks'>>(part: Part): Part => {
+        const kept = Object.entries(part.mocks ?? {}).filter(
+          ([name]) => !modelNodes.includes(name) || !isFreed(part.mocks, name),
+        );
+        return part.mocks ? { ...part, mocks: Object.fromEntries(kept) } : part;
+      };
       return {
-        ...testCase,
-        ...(mocks && { mocks: Object.fromEntries(Object.entries(mocks).filter(([name]) => !freed.has(name))) }),
-        live: live === true || [...new Set([...(live || []), ...freed])],
+        ...unscripted(testCase),
+        ...(turns && { turns: turns.map(unscripted) }),
+        live: live === true || [
+          ...new Set([...(live || []), ...modelNodes.filter((name) => isFreed(testCase.mocks, name))]),
+        ],
       };
     },
   };

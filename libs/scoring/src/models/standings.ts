@@ -28,7 +28,9 @@ export type Standings = z.output<typeof standingsSchema>;
 
 /** How one model did on a suite. A repeated case counts its tries' pass rate, and the time and cost of the one shown. */
 export function standingOf(model: string, testRuns: readonly TestRun[]): Standing {
-  const executions = testRuns.flatMap(({ execution }) => execution ?? []);
+  const executions = testRuns.flatMap(
+    ({ turns, execution }) => turns?.map((turn) => turn.execution) ?? execution ?? [],
+  );
   const usages = executions.map(({ tokens, cost }) => ({
     inputTokens: tokens.input,
     outputTokens: tokens.output,

@@ -1,13 +1,17 @@
+import { castingOf, chatInput } from '@greenroom/conversation';
 import { chooseTrigger, type NodeCatalog, type Program, type Script } from '@greenroom/engine';
 import {
   ExpressionError,
   isError,
+  isObject,
   parseShape,
   shapeIssues,
   unfitValue,
   type Json,
   type Problem,
 } from '@greenroom/workflow';
+import { caseOfTurn, failureInTurn, isInherited, NOTHING_SAID, type SoFar } from '../conversation/turn-case.js';
+import { strayKeys, turnFaults } from '../conversation/turn-faults.js';
 import { withRow } from '../datasets/rows.js';
 import { metricFaults } from '../metrics/judge-metrics.js';
 import { filledCaseSchema, type TestCase } from '../records/test-case.js';
@@ -24,17 +28,45 @@ export interface PreparedCase {
   readonly script: Script;
 }
 
-/** Checks a case against its workflow before anything runs. `faults` are all the reasons why it cannot be judged. */
+type Preparation = PreparedCase | { faults: Failure[] };
+
+/**
+ * Checks a case against its workflow before anything runs. `faults` are all the reasons why it cannot be judged.
+ * For a conversation it gives the turn after those so far.
+ */
 export async function prepareCase(
   written: TestCase,
   program: Program,
   catalog: NodeCatalog,
-): Promise<PreparedCase | { faults: Failure[] }> {
+  soFar = NOTHING_SAID,
+): Promise<Preparation> {
   const testCase = filled(written);
   if ('faults' in testCase) return testCase;
-  const { inputNodeId, inputData: input = {}, mocks, live, answers, state, now, seed, run, timeoutSeconds } = testCase;
+  if (!testCase.turns) return prepareRun(testCase, program, catalog);
+
+  const casting = castingOf(program, testCase.inputNodeId);
+  if ('fault' in casting) return { faults: [failureAt(['turns'], `turns: ${casting.fault}`)] };
+  const prepareTurn = (index: number): Promise<Preparation> =>
+    prepareRun({ ...caseOfTurn(testCase, index, soFar), inputNodeId: casting.trigger.id }, program, catalog);
+  const next = soFar.turns.length;
+  const faults = new Map([...strayKeys(testCase), ...repeatFaults(testCase)].map((fault) => [fault.message, fault]));
+  // A mistake in the last turn is reported before the first one is paid for.
+  for (const [index, turn] of [...testCase.turns.entries()].filter(([at]) => next === 0 || at === next)) {
+    const prepared = await prepareTurn(index);
+    for (const found of [...turnFaults(turn), ...('faults' in prepared ? prepared.faults : [])]) {
+      const fault = isInherited(testCase, index, found) ? found : failureInTurn(testCase, index, found);
+      faults.set(fault.message, fault);
+    }
+  }
+  return faults.size > 0 ? { faults: [...faults.values()] } : prepareTurn(next);
+}
+
+async function prepareRun(testCase: TestCase, program: Program, catalog: NodeCatalog): Promise<Preparation> {
+  const { inputNodeId, inputData = {}, mocks, live, answers, state, now, seed, run, timeoutSeconds } = testCase;
   const script = { mocks, live, answers, state, now, seed, run, timeoutSeconds };
   const trigger = chooseTrigger(program, inputNodeId);
+  const isChat = 'node' in trigger && trigger.node.type === 'chat' && isObject(inputData);
+  const input = isChat ? { ...chatInput({ text: '', attachments: [] }, []), ...inputData } : inputData;
   const unfit = unfitValue(input);
   const faults = [
     ...('fault' in trigger ? [failureAt(['inputNodeId'], `inputNodeId: ${trigger.fault}`)] : []),

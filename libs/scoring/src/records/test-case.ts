@@ -8,6 +8,7 @@ import { toolCallExpectationSchema } from './tool-call-expectation.js';
 import { traceExpectationSchema } from './trace-expectation.js';
 
 const MAX_TRIES = 100;
+export const MAX_TURNS = 100;
 
 const nodeNamesSchema = z.array(z.string());
 
@@ -23,14 +24,8 @@ const expectedFileSchema = z.strictObject({
     .describe('Of its bytes'),
 });
 
-/** A case once its row's values are in place. */
-export const filledCaseSchema = scriptSchema.extend({
-  name: z.string().max(1_000).regex(/\S/, 'must not be empty'),
-  description: z.string().optional(),
-  tags: z.array(z.string()).optional(),
-  disabled: z.boolean().optional().describe('Leaves it out of batches'),
-  inputNodeId: z.string().optional().describe('The trigger; needed only when there are several'),
-  inputData: json.optional().describe("The trigger's output, verbatim; {} by default"),
+/** What a case, or one turn of it, expects of a run. */
+const expectations = {
   expectedStatus: endedStatusSchema.optional().describe('completed by default'),
   expectedError: z.string().optional().describe("Text that the run's error must contain"),
   assertions: z.array(checkSchema).optional().describe('Checks on the final context'),
@@ -64,12 +59,56 @@ export const filledCaseSchema = scriptSchema.extend({
     .array(z.union([z.string(), jsonObject], { error: "must be a metric's name, or an object" }))
     .optional()
     .describe('DeepEval metrics: each a name, or {name, threshold}'),
-  judge: modelChoiceSchema.optional().describe('The model that scores them: CONNECTION or CONNECTION/MODEL'),
   expectedFinalState: jsonObject
     .optional()
     .describe(
       "For the metrics: expected_output and context. Without metrics, expected_output is compared with the run's output",
     ),
+};
+
+export const EXPECTATION_KEYS = Object.keys(expectations) as (keyof typeof expectations)[];
+
+const texts = z.union([z.string(), z.array(z.string())], { error: 'must be text, or a list of texts' });
+const turnFileSchema = z.union([z.string().min(1), jsonObject], { error: 'must be a path, {name, base64} or {id}' });
+
+const filledTurnSchema = z.strictObject({
+  text: z.string().optional().describe('What is typed'),
+  audio: turnFileSchema.optional().describe('What is said: a WAV file, by a path beside the test file or written out'),
+  attachments: z.array(turnFileSchema).optional(),
+  history: z
+    .array(z.strictObject({ role: z.enum(['user', 'assistant']), content: z.string() }))
+    .optional()
+    .describe('In place of the earlier turns'),
+  ...scriptSchema.pick({ mocks: true, answers: true, state: true, now: true, seed: true, run: true }).shape,
+  expectedAnswer: z
+    .union([z.string(), z.strictObject({ contains: texts, excludes: texts, matches: z.string() }).partial()], {
+      error: 'must be text, or {contains, excludes, matches}',
+    })
+    .optional()
+    .describe('The whole answer, or what it has in it'),
+  ...expectations,
+});
+
+function turnsOf<Turn extends z.ZodType>(turn: Turn): z.ZodOptional<z.ZodArray<Turn>> {
+  return z
+    .array(turn)
+    .min(1)
+    .max(MAX_TURNS)
+    .optional()
+    .describe('A conversation with a chat trigger: each turn is a run');
+}
+
+/** A case once its row's values are in place. */
+export const filledCaseSchema = scriptSchema.extend({
+  name: z.string().max(1_000).regex(/\S/, 'must not be empty'),
+  description: z.string().optional(),
+  tags: z.array(z.string()).optional(),
+  disabled: z.boolean().optional().describe('Leaves it out of batches'),
+  inputNodeId: z.string().optional().describe('The trigger; needed only when there are several'),
+  inputData: json.optional().describe("The trigger's output, verbatim; {} by default"),
+  turns: turnsOf(filledTurnSchema),
+  ...expectations,
+  judge: modelChoiceSchema.optional().describe('The model that scores them: CONNECTION or CONNECTION/MODEL'),
   repeat: z.int().min(1).max(MAX_TRIES).optional().describe('How many times to try the case'),
   minPassRate: z.number().positive().max(1).optional().describe('The fraction of tries that must pass; 1 by default'),
 });
@@ -78,9 +117,14 @@ const statusOrReference = z.union([endedStatusSchema, z.string().regex(WHOLE_REF
   error: `must be one of ${endedStatusSchema.options.join(', ')}`,
 }) as unknown as typeof endedStatusSchema;
 
-export const testCaseSchema = filledCaseSchema.extend({
+const referring = {
   mocks: allowingReferences(filledCaseSchema.shape.mocks).optional(),
   expectedStatus: statusOrReference.optional().describe('completed by default'),
+};
+
+export const testCaseSchema = filledCaseSchema.extend({
+  ...referring,
+  turns: turnsOf(filledTurnSchema.extend(referring)),
   dataset: datasetSchema.optional().describe('Runs the case once for each row, which it reads as {{row.COLUMN}}'),
 });
 
@@ -91,6 +135,7 @@ export const testFileSchema = z.strictObject({
 });
 
 export type TestCase = z.output<typeof testCaseSchema>;
+export type CaseTurn = z.output<typeof filledTurnSchema>;
 export type TestFile = z.output<typeof testFileSchema>;
 export type ExpectedFile = z.output<typeof expectedFileSchema>;
 
@@ -99,7 +144,13 @@ export function casesOf({ live, tests }: TestFile): TestCase[] {
   return live === undefined ? tests : tests.map((testCase) => ({ live, ...testCase }));
 }
 
+/** A mock anywhere in a case seals all of it, unless it says otherwise. */
+export function liveOf({ live, mocks, turns = [] }: TestCase): boolean | string[] {
+  return live ?? (mocks === undefined && turns.every((turn) => turn.mocks === undefined));
+}
+
 /** No node of it can reach outside, so it can run beside others. */
-export function isSealed({ mocks, live = mocks === undefined }: TestCase): boolean {
+export function isSealed(testCase: TestCase): boolean {
+  const live = liveOf(testCase);
   return Array.isArray(live) ? live.length === 0 : !live;
 }

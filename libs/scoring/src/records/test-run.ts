@@ -35,6 +35,15 @@ const trySchema = z.object({
   message: z.string().optional().describe('Its first error'),
 });
 
+const turnResultSchema = z.object({
+  said: z.string().describe('Its text, or what was heard'),
+  answer: z.string().nullable(),
+  status: verdictStatusSchema,
+  errors: z.array(failureSchema),
+  metricScores: z.array(metricScoreSchema).optional(),
+  execution: executionSchema,
+});
+
 const fileComparisonSchema = z.object({
   valid: z.boolean(),
   actualFiles: z.array(writtenFileSchema),
@@ -58,6 +67,10 @@ export const verdictSchema = z.object({
   score: z.number().nullable().optional().describe('Their average, with lower-is-better ones turned round'),
   notes: z.array(z.string()).optional().describe('What the case states that was not checked'),
   inconclusive: z.literal(true).optional().describe('The error is that the case could not be judged'),
+  turns: z
+    .array(turnResultSchema)
+    .optional()
+    .describe("Those that ran. The test run's own execution is the last one's"),
   passRate: z.number().optional().describe('With repeat: the fraction of its tries that passed'),
   tries: z.array(trySchema).optional().describe('With repeat. The other fields are those of one try'),
 });
@@ -85,6 +98,7 @@ export type TestRunStatus = z.output<typeof testRunStatusSchema>;
 export type Failure = z.output<typeof failureSchema>;
 export type AssertionResult = z.output<typeof assertionResultSchema>;
 export type TraceResult = z.output<typeof traceResultSchema>;
+export type TurnResult = z.output<typeof turnResultSchema>;
 export type Try = z.output<typeof trySchema>;
 export type FileComparison = z.output<typeof fileComparisonSchema>;
 export type Reach = z.output<typeof reachSchema>;

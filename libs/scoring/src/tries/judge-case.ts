@@ -1,9 +1,11 @@
 import type { Execution, NodeCatalog, Program, Span } from '@greenroom/engine';
+import { scoreRun } from '../conversation/score-run.js';
+import { NOTHING_SAID } from '../conversation/turn-case.js';
 import type { Measure } from '../metrics/judge-metrics.js';
 import { prepareCase, type PreparedCase } from '../preparation/prepare-case.js';
 import type { TestCase } from '../records/test-case.js';
 import type { Verdict } from '../records/test-run.js';
-import { scoreCase, unjudged, unscorable } from '../verdict/score-case.js';
+import { unjudged, unscorable } from '../verdict/score-case.js';
 import { caseForTry, needsAnotherTry, overallVerdict, shownTry, withTry, type EndedTry } from './tries.js';
 
 export interface Judgement {
@@ -15,7 +17,7 @@ export interface Judgement {
 export interface Venue {
   readonly program: Program;
   readonly catalog: NodeCatalog;
-  /** No further try starts once it has aborted. */
+  /** No further try or turn starts once it has aborted. */
   readonly signal?: AbortSignal;
   /** Without it, a case that has metrics is an error. */
   readonly measure?: Measure;
@@ -29,13 +31,11 @@ export async function judgeCase(testCase: TestCase, venue: Venue): Promise<Judge
   try {
     for (;;) {
       const index = tries.length;
-      const prepared = await prepareCase(caseForTry(testCase, index), venue.program, venue.catalog);
-      if ('faults' in prepared) return { verdict: unjudged(prepared.faults), execution: null };
-      const record = await venue.run(prepared);
-      const latest = { verdict: await scoreCase(testCase, record, venue.measure), execution: record.execution };
+      const latest = await judgeTry(caseForTry(testCase, index), venue);
+      if (!latest.execution) return latest;
       // Runs can be large, and only the first to end each way can be the one that is shown.
       if (!tries.some(({ status }) => status === latest.verdict.status)) kept.set(index, latest);
-      tries = withTry(testCase, tries, latest.verdict, record.execution.id);
+      tries = withTry(testCase, tries, latest.verdict, latest.execution.id);
       if (needsAnotherTry(testCase, tries) && !venue.signal?.aborted) continue;
 
       const { verdict, execution } = kept.get(shownTry(testCase, tries)) ?? latest;
@@ -43,5 +43,21 @@ export async function judgeCase(testCase: TestCase, venue: Venue): Promise<Judge
     }
   } catch (error) {
     return { verdict: unscorable(error), execution: null };
+  }
+}
+
+async function judgeTry(testCase: TestCase, venue: Venue): Promise<Judgement> {
+  const { program, catalog, measure, signal } = venue;
+  for (let soFar = NOTHING_SAID; ;) {
+    const prepared = await prepareCase(testCase, program, catalog, soFar);
+    if ('faults' in prepared) return { verdict: unjudged(prepared.faults), execution: null };
+    const run = await venue.run(prepared);
+    const outcome = await scoreRun(testCase, soFar, run, {
+      program,
+      measure,
+      isStopped: () => signal?.aborted ?? false,
+    });
+    if ('verdict' in outcome) return { verdict: outcome.verdict, execution: run.execution };
+    soFar = outcome.soFar;
   }
 }

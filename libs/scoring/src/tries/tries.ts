@@ -1,10 +1,15 @@
 import type { TestCase } from '../records/test-case.js';
 import { failureAt, type Failure, type Try, type Verdict } from '../records/test-run.js';
+import { addedUp } from '../verdict/added-up.js';
 
 const MESSAGE_LENGTH = 500;
 
 /** What is kept of a try until the last one has ended. */
-export type EndedTry = Try & Pick<Verdict, 'covered' | 'realCalls' | 'inconclusive' | 'metricScores'>;
+export type EndedTry = Try &
+  Pick<Verdict, 'covered' | 'realCalls' | 'inconclusive' | 'metricScores'> & {
+    /** Of a conversation that is the first to end this way. Its last run alone would not give it again. */
+    readonly verdict?: Verdict;
+  };
 
 /** The case as the try at that index runs it. Setting `seed` to a try's own gives that try again. */
 export function caseForTry(testCase: TestCase, index: number): TestCase {
@@ -15,12 +20,14 @@ export function caseForTry(testCase: TestCase, index: number): TestCase {
 export function withTry(
   testCase: TestCase,
   earlier: readonly EndedTry[],
-  { status, validationResults, covered, realCalls, inconclusive, metricScores }: Verdict,
+  latest: Verdict,
   executionId: string,
 ): EndedTry[] {
+  const { status, validationResults, covered, realCalls, inconclusive, metricScores, turns } = latest;
+  const verdict = turns && !earlier.some((other) => other.status === status) ? latest : undefined;
   const { seed } = caseForTry(testCase, earlier.length);
   const message = validationResults.errors[0]?.message.slice(0, MESSAGE_LENGTH);
-  return [...earlier, { status, executionId, seed, message, covered, realCalls, inconclusive, metricScores }];
+  return [...earlier, { status, executionId, seed, message, covered, realCalls, inconclusive, metricScores, verdict }];
 }
 
 export function needsAnotherTry({ repeat = 1 }: TestCase, tries: readonly EndedTry[]): boolean {
@@ -45,20 +52,13 @@ export function overallVerdict(testCase: TestCase, tries: readonly EndedTry[], s
     ...(wasStopped ? [failureAt(['repeat'], `stopped after ${tries.length} of ${repeat} tries`)] : []),
     ...(wasStopped || shown.inconclusive || status === 'passed' ? [] : [shortfall(testCase, tries)]),
   ];
-  const calls = new Map<string, number>();
-  for (const { nodeId, count } of tries.flatMap(({ realCalls }) => realCalls))
-    calls.set(nodeId, (calls.get(nodeId) ?? 0) + count);
   return {
     ...shown,
     status,
     validationResults: { valid: status === 'passed', errors },
-    realCalls: [...calls].map(([nodeId, count]) => ({ nodeId, count })),
-    covered: {
-      nodes: [...new Set(tries.flatMap(({ covered }) => covered.nodes))],
-      branches: [...new Set(tries.flatMap(({ covered }) => covered.branches))],
-    },
+    ...addedUp(tries),
     passRate: passedIn(tries) / tries.length,
-    tries: tries.map(({ covered, realCalls, inconclusive, metricScores, ...reported }) => reported),
+    tries: tries.map(({ covered, realCalls, inconclusive, metricScores, verdict, ...reported }) => reported),
   };
 }
 

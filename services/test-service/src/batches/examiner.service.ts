@@ -1,13 +1,15 @@
 import { scheduler } from '@greenroom/contracts';
 import { catalog } from '@greenroom/nodes';
 import { isOutage, isUnavailable, Lifetime, Peers, unlessMissing } from '@greenroom/platform';
-import { Executions, Packer, RunStarter, Traces, triggerOf } from '@greenroom/runs';
+import { Executions, Packer, RunStarter, Traces, triggerOf, type TracedRun } from '@greenroom/runs';
 import {
   caseForTry,
   needsAnotherTry,
+  NOTHING_SAID,
   overallVerdict,
   prepareCase,
   scoreCase,
+  scoreRun,
   shownTry,
   unjudged,
   unscorable,
@@ -15,6 +17,7 @@ import {
   workflowFaults,
   type EndedTry,
   type Measure,
+  type SoFar,
   type TestCase,
   type Verdict,
 } from '@greenroom/scoring';
@@ -54,7 +57,7 @@ export class Examiner {
     if ('problems' in subject) return this.refuse(turn, unjudged(workflowFaults(subject.problems)));
     const { runnable, startedBy } = subject;
     const testCase = caseForTry(decodeAs<TestCase>(turn.case_json), decodeAs<EndedTry[]>(turn.tries_json).length);
-    const prepared = await prepareCase(testCase, runnable.program, catalog);
+    const prepared = await prepareCase(testCase, runnable.program, catalog, soFarOf(turn));
     if ('faults' in prepared) return this.refuse(turn, unjudged(prepared.faults));
 
     const trigger = triggerOf(runnable, prepared.trigger);
@@ -73,17 +76,30 @@ export class Examiner {
   /** Only once the collector has the whole trace, so that the verdict is the one that the command line would give. */
   private async score(turn: Turn): Promise<boolean> {
     const testCase = decodeAs<TestCase>(turn.case_json);
-    const latest = await this.verdictOn(testCase, turn.execution_id, this.judges.measureFor(turn));
-    const tries = withTry(testCase, decodeAs<EndedTry[]>(turn.tries_json), latest, turn.execution_id);
-    if (needsAnotherTry(testCase, tries) && !turn.cancelled) {
-      const next = await this.ledger.nextTry(turn, tries);
-      return next !== undefined && this.take('begin', next);
-    }
+    const earlier = decodeAs<EndedTry[]>(turn.tries_json);
+    const subject = await this.subjects.of(turn.batch_id);
+    if ('problems' in subject) return this.begin(turn);
+    const outcome = await scoreRun(testCase, soFarOf(turn), await this.runOf(turn.execution_id), {
+      program: subject.runnable.program,
+      measure: this.judges.measureFor(turn),
+      isStopped: () => turn.cancelled,
+    });
+    if ('soFar' in outcome) return this.goOn(turn, earlier, outcome.soFar);
+    const latest = outcome.verdict;
+    const tries = withTry(testCase, earlier, latest, turn.execution_id);
+    if (needsAnotherTry(testCase, tries) && !turn.cancelled) return this.goOn(turn, tries);
 
-    const { executionId = turn.execution_id, metricScores = [] } = tries[shownTry(testCase, tries)] ?? {};
+    const {
+      executionId = turn.execution_id,
+      metricScores = [],
+      verdict: kept,
+    } = tries[shownTry(testCase, tries)] ?? {};
     // A judge that was asked again might not say the same.
     const asBefore: Measure = () => Promise.resolve(metricScores);
-    const shown = executionId === turn.execution_id ? latest : await this.verdictOn(testCase, executionId, asBefore);
+    const shown =
+      executionId === turn.execution_id
+        ? latest
+        : (kept ?? (await scoreCase(testCase, await this.runOf(executionId), asBefore)));
     const verdict = overallVerdict(testCase, tries, shown);
     const packer = new Packer(this.peers.scheduler, executionId);
     const packed = packer.pack(verdict);
@@ -109,12 +125,21 @@ export class Examiner {
     );
   }
 
-  private async verdictOn(testCase: TestCase, executionId: string, measure: Measure): Promise<Verdict> {
+  private async goOn(turn: Turn, tries: readonly EndedTry[], soFar?: SoFar): Promise<boolean> {
+    const next = await this.ledger.nextRun(turn, tries, soFar);
+    return next !== undefined && this.take('begin', next);
+  }
+
+  private async runOf(executionId: string): Promise<TracedRun> {
     const [execution, spans] = await Promise.all([this.executions.get(executionId), this.traces.allSpans(executionId)]);
-    return scoreCase(testCase, { execution, spans }, measure);
+    return { execution, spans };
   }
 
   private refuse(turn: Turn, verdict: Verdict): Promise<boolean> {
     return this.ledger.end({ turn, verdict, packed: encode(verdict), executionId: null });
   }
+}
+
+function soFarOf({ so_far_json: text }: Turn): SoFar {
+  return text === null ? NOTHING_SAID : decodeAs<SoFar>(text);
 }

@@ -1,5 +1,5 @@
 import { batched, columnsOf, Database } from '@greenroom/platform';
-import type { EndedTry, Verdict } from '@greenroom/scoring';
+import type { EndedTry, SoFar, Verdict } from '@greenroom/scoring';
 import { encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { TURN_COLUMNS, type Turn } from './start-next.js';
@@ -19,7 +19,7 @@ export class Ledger {
     await this.database.query(
       `update tests.runs r
        set state = 'ended', completed_at = now(), status = e.status, verdict_packed = e.packed, covered_json = e.covered,
-         execution_id = e.shown, tries_json = '[]',
+         execution_id = e.shown, tries_json = '[]', so_far_json = null,
          tried_ids = case when e.shown is distinct from e.tried then tried_ids || e.tried else tried_ids end
        from unnest($1::uuid[], $2::uuid[], $3::text[], $4::text[], $5::text[], $6::uuid[])
          e (id, tried, status, packed, covered, shown)
@@ -39,13 +39,14 @@ export class Ledger {
 
   constructor(private readonly database: Database) {}
 
-  /** Nothing, if another replica got there first. */
-  async nextTry({ id, execution_id }: Turn, tries: readonly EndedTry[]): Promise<Turn | undefined> {
+  /** Moves on to the next try, or with `soFar` to the next turn of this one. Nothing, if another replica got there first. */
+  async nextRun({ id, execution_id }: Turn, tries: readonly EndedTry[], soFar?: SoFar): Promise<Turn | undefined> {
     const [next] = await this.database.query<Turn>(
       `update tests.runs
-       set tries_json = $3, tried_ids = tried_ids || execution_id, execution_id = gen_random_uuid(), checked_at = now()
+       set tries_json = $3, so_far_json = $4, tried_ids = tried_ids || execution_id,
+         execution_id = gen_random_uuid(), checked_at = now()
        where id = $1 and execution_id = $2 and state = 'started' returning ${TURN_COLUMNS}`,
-      [id, execution_id, encode(tries)],
+      [id, execution_id, encode(tries), soFar && encode(soFar)],
     );
     return next;
   }

@@ -10,11 +10,12 @@ export interface Turn {
   readonly execution_id: string;
   readonly case_json: string;
   readonly tries_json: string;
+  readonly so_far_json: string | null;
   /** Its batch is. */
   readonly cancelled: boolean;
 }
 
-export const TURN_COLUMNS = `id, batch_id, execution_id, case_json, tries_json,
+export const TURN_COLUMNS = `id, batch_id, execution_id, case_json, tries_json, so_far_json,
   (select cancelled from tests.batches b where b.id = batch_id)`;
 
 /** Gives queued cases their turn: sealed ones side by side, real ones one after another. Ends the batch if none is left. */

@@ -1,0 +1,46 @@
+import { chatInput } from '@greenroom/conversation';
+import type { States } from '@greenroom/engine';
+import { own, type JsonObject } from '@greenroom/workflow';
+import { liveOf, type CaseTurn, type TestCase } from '../records/test-case.js';
+import type { Failure, TurnResult, Verdict } from '../records/test-run.js';
+
+/** All that one try of a conversation has to remember between its turns. */
+export interface SoFar {
+  readonly turns: readonly (Pick<TurnResult, 'said' | 'answer' | 'execution'> & { readonly verdict: Verdict })[];
+  readonly state?: States;
+}
+
+export const NOTHING_SAID: SoFar = { turns: [] };
+
+/** A turn of a filled case, as a case of its own. */
+export function caseOfTurn(testCase: TestCase, index: number, soFar: SoFar): TestCase {
+  const { name, inputNodeId, mocks, answers, state, now, seed, run, timeoutSeconds, judge, turns = [] } = testCase;
+  const { text = '', audio, attachments = [], history, expectedAnswer, ...turn } = turns[index] as CaseTurn;
+  const inputData: JsonObject = {
+    ...chatInput({ text, audio, attachments }, soFar.turns),
+    ...(history && { history }),
+  };
+  return {
+    ...{ name, inputNodeId, inputData, now, run, timeoutSeconds, judge, live: liveOf(testCase) },
+    // Otherwise every turn would draw the same random numbers.
+    seed: seed === undefined || index === 0 ? seed : `${seed} turn ${index + 1}`,
+    ...turn,
+    mocks: { ...mocks, ...turn.mocks },
+    answers: { ...answers, ...turn.answers },
+    state: { ...(soFar.state ?? state), ...turn.state },
+  };
+}
+
+/** Whether a failure of `caseOfTurn` is about something that the turn took from its case. */
+export function isInherited({ turns = [], ...testCase }: TestCase, index: number, { location }: Failure): boolean {
+  const [key, name] = location;
+  if (key === 'mocks' || key === 'answers' || key === 'state')
+    return name !== undefined && own<unknown>(turns[index]?.[key], String(name)) === undefined;
+  return own<unknown>(testCase, String(key)) !== undefined && own<unknown>(turns[index], String(key)) === undefined;
+}
+
+/** A failure of `caseOfTurn`, as one of the whole case. */
+export function failureInTurn(testCase: TestCase, index: number, failure: Failure): Failure {
+  const location = isInherited(testCase, index, failure) ? failure.location : ['turns', index, ...failure.location];
+  return { ...failure, location, message: `turn ${index + 1}: ${failure.message}` };
+}

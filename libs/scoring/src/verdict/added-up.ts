@@ -1,0 +1,17 @@
+import type { Verdict } from '../records/test-run.js';
+
+type Reached = Pick<Verdict, 'realCalls' | 'covered'>;
+
+/** What several runs reached between them: the tries of a case, or the turns of a conversation. */
+export function addedUp(runs: readonly Reached[]): Reached {
+  const calls = new Map<string, number>();
+  for (const { nodeId, count } of runs.flatMap(({ realCalls }) => realCalls))
+    calls.set(nodeId, (calls.get(nodeId) ?? 0) + count);
+  return {
+    realCalls: [...calls].map(([nodeId, count]) => ({ nodeId, count })),
+    covered: {
+      nodes: [...new Set(runs.flatMap(({ covered }) => covered.nodes))],
+      branches: [...new Set(runs.flatMap(({ covered }) => covered.branches))],
+    },
+  };
+}
