@@ -1,6 +1,7 @@
 import '@xyflow/react/dist/style.css';
 import './canvas.css';
 import { useComputedColorScheme } from '@mantine/core';
+import { useCallbackRef } from '@mantine/hooks';
 import {
   applyNodeChanges,
   Background,
@@ -11,7 +12,7 @@ import {
   type NodeChange,
   type ReactFlowProps,
 } from '@xyflow/react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useState, type MouseEvent, type ReactNode } from 'react';
 import { Loading } from '../ui/states';
 import { toneOf } from '../ui/status';
 import { flowEdges, flowNodes, type FlowNode } from './flow';
@@ -60,6 +61,11 @@ function Flow({ diagram, marks = NO_MARKS, focusedId, onFocus, onOpen, editing, 
   const edges = useMemo(() => flowEdges(diagram, marks, selectedEdges), [diagram, marks, selectedEdges]);
   const { onPlace, ...handlers } = editing ?? {};
   useViewport(diagram, focusedId);
+  // Every node is given these, and would be drawn again if they changed.
+  const onNodeClick = useCallbackRef(({ shiftKey, ctrlKey, metaKey }: MouseEvent, { id }: FlowNode) => {
+    if (!shiftKey && !ctrlKey && !metaKey) onFocus?.(id);
+  });
+  const onNodeDoubleClick = useCallbackRef((_: MouseEvent, { id }: FlowNode) => onOpen?.(id));
 
   function changeNodes(changes: NodeChange<FlowNode>[]): void {
     const kept = changes.filter(({ type }) => type !== 'remove');
@@ -86,8 +92,8 @@ function Flow({ diagram, marks = NO_MARKS, focusedId, onFocus, onOpen, editing, 
         colorMode={useComputedColorScheme()}
         onNodesChange={changeNodes}
         onEdgesChange={changeEdges}
-        onNodeClick={({ shiftKey, ctrlKey, metaKey }, { id }) => shiftKey || ctrlKey || metaKey || onFocus?.(id)}
-        onNodeDoubleClick={(_, { id }) => onOpen?.(id)}
+        onNodeClick={onNodeClick}
+        onNodeDoubleClick={onNodeDoubleClick}
         onPaneClick={() => onFocus?.(undefined)}
         onKeyDown={({ key, target }) => {
           const id = (target as HTMLElement).matches('.react-flow__node')
