@@ -66,7 +66,9 @@ export class Installation {
   }
 
   async ready() {
-    await this.kubectl(['rollout', 'status', 'deployment', '--timeout=240s']).catch(async (error) => {
+    const deployments = (await this.kubectl(['get', 'deployments', '-o', 'name'])).trim().split('\n');
+    const rollouts = deployments.map((name) => this.kubectl(['rollout', 'status', name, '--timeout=200s']));
+    await Promise.all(rollouts).catch(async (error) => {
       throw new Error(`${error.message}\n${await this.kubectl(['get', 'pods'])}\n${await this.log('greenroom/role')}`);
     });
     if (!this.forwarder) this.forward();
