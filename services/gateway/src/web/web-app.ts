@@ -34,7 +34,7 @@ export async function serveWebApp(server: FastifyInstance): Promise<void> {
     // Their names hold a hash of their content.
     immutable: true,
     maxAge: '1y',
-    setHeaders: (response) => response.setHeader('x-content-type-options', 'nosniff'),
+    setHeaders: (response) => void response.setHeader('x-content-type-options', 'nosniff'),
   });
   server.get('/*', async ({ url, headers }, reply) => {
     const wantsPage = url === '/' || (headers.accept?.includes('text/html') && !url.startsWith('/api/'));
