@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { EXIT, Unusable } from './exit.js';
 import { printable, stderr } from './output/terminal.js';
+import { declareChat } from './usage/chat.js';
 import { declareHistory } from './usage/history.js';
 import { declareProject } from './usage/project.js';
 import { declareRun } from './usage/run.js';
@@ -19,7 +20,15 @@ const program = new Command('greenroom')
   .exitOverride();
 
 // Each command is imported only when it is chosen, so that none pays for what another needs.
-for (const declare of [declareValidate, declareRun, declareTest, declareHistory, declareProject, declareServe])
+for (const declare of [
+  declareValidate,
+  declareRun,
+  declareChat,
+  declareTest,
+  declareHistory,
+  declareProject,
+  declareServe,
+])
   declare(program);
 
 function complain(error: unknown): void {

@@ -1,6 +1,7 @@
 export * from './compare/compare-runs.js';
 export * from './compare/comparison.js';
 export * from './compare/explain.js';
+export * from './record/record-conversation.js';
 export * from './record/record-run.js';
 export { Unrecordable, type Rehearse, type Stage } from './reenact/stage.js';
 export * from './replay/replay.js';

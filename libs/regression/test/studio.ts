@@ -3,7 +3,7 @@ import { catalog, createIo, noSuchFile } from '@greenroom/nodes';
 import { judgeCase, testCaseSchema } from '@greenroom/scoring';
 import { bundleOf, decode, encode, validate } from '@greenroom/workflow';
 import { draft, node } from '../../workflow/test/drafts.js';
-import { recordRun, replayRun } from '../src/index.js';
+import { recordConversation, recordRun, replayRun } from '../src/index.js';
 
 export { catalog, node };
 
@@ -68,6 +68,12 @@ export async function live(
 export function record(past, options?) {
   const readFile = async (id) => past.files.get(id)?.bytes;
   return recordRun(past, { catalog, rehearse: sealed(past.program) }, { readFile, ...options });
+}
+
+/** Each of `turns` is `{said, answer, run}`. */
+export function recordTurns(turns) {
+  const playedOf = (run) => ({ run, stage: { catalog, rehearse: sealed(run.program) } });
+  return recordConversation(turns.map(({ run, ...exchange }) => ({ ...exchange, played: run && playedOf(run) })));
 }
 
 export function replay(past, document) {

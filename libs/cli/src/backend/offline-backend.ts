@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { compile, type FileInfo, type RunRecord, type StoredFile } from '@greenroom/engine';
-import { catalog, createIo } from '@greenroom/nodes';
+import { catalog, createIo, speechProgramsSetting, type IoOptions } from '@greenroom/nodes';
 import type { Measure, TestCase } from '@greenroom/scoring';
-import { validate, type Bundle, type Validation } from '@greenroom/workflow';
+import { parseShape, shapeIssues, validate, type Bundle, type Validation } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
 import type { Attendant, Backend, RunStart, TestWatcher } from './backend.js';
 import { knowledgeIn } from './offline-knowledge.js';
 import { runOffline, type Surroundings } from './offline-run.js';
@@ -10,7 +11,7 @@ import { testOffline } from './offline-test.js';
 
 /** Runs in this process, on the user's own machine, and so may reach any host. */
 export class OfflineBackend implements Backend {
-  private readonly io = createIo({ allowHosts: 'any', allowStdio: true });
+  private readonly io = createIo({ allowHosts: 'any', allowStdio: true, speechPrograms: speechPrograms() });
   private readonly uploads = new Map<string, StoredFile>();
 
   constructor(private readonly connectionsFile?: string) {}
@@ -56,7 +57,7 @@ export class OfflineBackend implements Backend {
     };
   }
 
-  private surroundings(folder: string): Surroundings {
+  surroundings(folder: string): Surroundings {
     return {
       io: this.io,
       uploads: this.uploads,
@@ -67,4 +68,13 @@ export class OfflineBackend implements Backend {
       },
     };
   }
+}
+
+/** An empty variable counts as unset, as it does on a server. */
+function speechPrograms(): IoOptions['speechPrograms'] {
+  const text = process.env.GREENROOM_SPEECH_PROGRAMS;
+  if (!text) return undefined;
+  const { data, error } = parseShape(speechProgramsSetting, text);
+  if (error) throw new Unusable(shapeIssues(error, ['GREENROOM_SPEECH_PROGRAMS']).map(({ message }) => message));
+  return data;
 }

@@ -9,9 +9,11 @@ import {
   type Knowledge,
   type MessageBody,
   type OpenQuestion,
+  type Ports,
   type RunKind,
   type Runner,
   type RunRecord,
+  type StateChange,
   type StoredFile,
 } from '@greenroom/engine';
 import { catalog, noSuchFile, type NodeIo } from '@greenroom/nodes';
@@ -19,12 +21,14 @@ import type { Json } from '@greenroom/workflow';
 import type { Attendant } from './backend.js';
 
 /** What stands in for the server. */
-export interface Surroundings {
+export interface Surroundings extends Pick<Ports, 'state' | 'live'> {
   readonly io: NodeIo;
-  readonly uploads: ReadonlyMap<string, StoredFile>;
+  readonly uploads: Map<string, StoredFile>;
   connections(names: readonly string[], kind: RunKind): Promise<(Connection | Fault)[]>;
   /** Gives one run its knowledge bases. */
   knowledge(): Knowledge;
+  /** With `state`: takes what a node has written. */
+  keepState?(change: StateChange): void;
 }
 
 /** Runs a job in memory, and carries questions, answers and a cancel between it and its attendant. */
@@ -34,6 +38,7 @@ export async function runOffline(
   attendant: Attendant,
 ): Promise<RunRecord> {
   const { signal } = attendant;
+  const { state, live } = surroundings;
   const io = ioFor(surroundings, attendant);
   const asked = new Map<string, AbortController>();
   let runner: Runner | undefined;
@@ -53,10 +58,11 @@ export async function runOffline(
     attendant.ask({ ...question, withdrawn: withdrawal.signal, answer }).catch(cancel);
   }
 
-  function follow({ trace, questions }: Commit, committer: Runner): void {
+  function follow({ trace, questions, state: changes }: Commit, committer: Runner): void {
     // The runner is only known from its first commit, which an interruption can come before.
     runner = committer;
     if (signal.aborted) onAbort();
+    for (const change of changes) surroundings.keepState?.(change);
     for (const line of trace.logs) attendant.onLog(line);
     for (const [task, question] of questions) {
       asked.get(task)?.abort();
@@ -69,7 +75,7 @@ export async function runOffline(
   try {
     return await runInMemory(
       job,
-      { catalog, io, connections: (names) => surroundings.connections(names, job.kind) },
+      { catalog, io, state, live, connections: (names) => surroundings.connections(names, job.kind) },
       follow,
     );
   } finally {

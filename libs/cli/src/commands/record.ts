@@ -15,8 +15,8 @@ import { stderr, stdout } from '../output/terminal.js';
 import { Answers } from '../running/answers.js';
 import { withFiles } from '../running/input-files.js';
 import { planRun } from '../running/run-plan.js';
-import { Refused } from '../server/api.js';
 import { ServerBackend } from '../server/server-backend.js';
+import { refusedWith } from '../server/server-questions.js';
 import { printLog, type RunOptions } from './run.js';
 
 const RUN_OPTIONS = ['input', 'file', 'trigger', 'pin', 'answer'] as const;
@@ -37,14 +37,10 @@ interface Recording {
 export async function record(run: string, options: RecordOptions, backend: Backend): Promise<ExitStatus> {
   const { name, tag: tags, keepCredentials } = options;
   if (name?.trim() === '') throw new Unusable(['--name must not be empty']);
-  let recording: Recording | undefined;
-  try {
-    recording = await (isId(run) ? recordPast : recordNew)(run, options, { name, tags, keepCredentials }, backend);
-  } catch (error) {
-    if (error instanceof Unrecordable) stderr.print(`the run cannot be recorded: ${error.message}`);
-    else if (error instanceof Refused && error.status === 422) stderr.print(error.detail);
-    else throw error;
-  }
+  const labels = { name, tags, keepCredentials };
+  const recording = await (isId(run) ? recordPast : recordNew)(run, options, labels, backend).catch(
+    explainUnrecordable,
+  );
   if (!recording) return EXIT.failure;
 
   const { testCase, place } = recording;
@@ -55,17 +51,30 @@ export async function record(run: string, options: RecordOptions, backend: Backe
   return EXIT.success;
 }
 
+export function explainUnrecordable(error: unknown, subject = 'run'): undefined {
+  if (error instanceof Unrecordable) stderr.print(`the ${subject} cannot be recorded: ${error.message}`);
+  else if (refusedWith(422, error)) stderr.print(error.detail);
+  else throw error;
+}
+
 async function recordPast(id: string, options: RecordOptions, labels: Labels, backend: Backend): Promise<Recording> {
   if (!(backend instanceof ServerBackend)) throw new Unusable(["an execution's id needs --server"]);
   const stray = RUN_OPTIONS.find((option) => options[option] !== undefined);
   if (stray) throw new Unusable([`--${stray} goes with a workflow file, not with a run that has already been made`]);
+  const either = <Reply>(ofRun: string, ofSession: string): Promise<Reply> =>
+    backend.api.post<Reply>(ofRun, labels).catch((error: unknown) => {
+      if (!refusedWith(404, error)) throw error;
+      return backend.api.post<Reply>(ofSession, labels).catch((second: unknown) => {
+        throw refusedWith(404, second) ? new Unusable([`the server has no execution or session ${id}`]) : second;
+      });
+    });
   if (options.to === undefined) {
     if (options.workflow !== undefined) throw new Unusable(['--workflow goes with --to']);
-    const stored = await backend.api.post<StoredCase>(`/test-cases/from-execution/${id}`, labels);
+    const stored = await either<StoredCase>(`/test-cases/from-execution/${id}`, `/test-cases/from-session/${id}`);
     return { testCase: stored, place: `on the server, as ${stored.id}` };
   }
   const file = await TestFile.open(options.to, options.workflow);
-  return added(file, await backend.api.post(`/executions/${id}/recording`, labels));
+  return added(file, await either(`/executions/${id}/recording`, `/sessions/${id}/recording`));
 }
 
 async function recordNew(

@@ -3,14 +3,12 @@ import { MAX_REPLAYED, type Replay, type ReplayedRun } from '@greenroom/regressi
 import { nameOf } from '@greenroom/workflow';
 import { EXIT, Unusable, type ExitStatus } from '../exit.js';
 import { WORKFLOW_FILE, WorkflowFiles } from '../files/workflow-files.js';
-import { isId } from '../history/ids.js';
 import { printDifferences, printDivergence } from '../output/divergence.js';
 import { printJson } from '../output/json.js';
 import { printProblems } from '../output/problems.js';
 import { counted } from '../output/quantities.js';
 import { stderr, stdout } from '../output/terminal.js';
-import { StoredWorkflows } from '../project/stored-workflows.js';
-import type { Api } from '../server/api.js';
+import { workflowIdOf } from '../project/stored-workflows.js';
 import { poll } from '../server/polling.js';
 import { ServerBackend } from '../server/server-backend.js';
 
@@ -36,7 +34,7 @@ export async function replay(target: string, options: ReplayOptions): Promise<Ex
     if (!valid) return EXIT.failure;
   } else if (options.of !== undefined) throw new Unusable(['--of goes with a workflow file']);
 
-  const workflowId = await idOf(edit ? (options.of ?? nameOf(edit.file.document) ?? '') : target, api);
+  const workflowId = await workflowIdOf(edit ? (options.of ?? nameOf(edit.file.document) ?? '') : target, api);
   const { id } = await api.post<Replay>(`/workflows/${workflowId}/replay`, { last, bundle: edit?.bundle });
   const ended = await poll(async () => {
     const current = await api.get<Replay>(`/replays/${id}`);
@@ -48,13 +46,6 @@ export async function replay(target: string, options: ReplayOptions): Promise<Ex
   if (options.json) await printJson(ended);
   else print(ended);
   return ended.summary.different === 0 && ended.summary.same > 0 ? EXIT.success : EXIT.failure;
-}
-
-async function idOf(workflow: string, api: Api): Promise<string> {
-  if (isId(workflow)) return workflow;
-  const found = (await StoredWorkflows.on(api)).named(workflow);
-  if (!found) throw new Unusable([`the server has no workflow named "${workflow}"`]);
-  return found.id;
 }
 
 function print({ runs, summary: { total, same, different, unreplayable } }: Replay): void {

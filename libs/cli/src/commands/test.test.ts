@@ -114,7 +114,16 @@ test('it loads no server code, and no library that the case does not need', asyn
   const folder = project({ [W]: chain([]), 'a.test.json': suite([{ name: 'a' }]) });
   const { status, stderr } = await start(folder, ['test'], preload).ended;
   const loaded = new Set(stderr.match(/(?<=\/(libs|services)\/)[\w-]+(?=\/dist\/)/g));
-  expect([...loaded].sort()).toEqual(['cli', 'connections', 'engine', 'json-schema', 'nodes', 'scoring', 'workflow']);
+  expect([...loaded].sort()).toEqual([
+    'cli',
+    'connections',
+    'conversation',
+    'engine',
+    'json-schema',
+    'nodes',
+    'scoring',
+    'workflow',
+  ]);
   expect(stderr).not.toMatch(/node_modules\/(@nestjs|@grpc|typeorm|pg|nats|@hyperjump|undici|quickjs)/);
   expect(status).toBe(0);
 });

@@ -6,6 +6,7 @@ import { Unusable } from '../exit.js';
 import { loadDataset } from './dataset-files.js';
 import { findTestFiles } from './find-test-files.js';
 import { SourceFile } from './source-file.js';
+import { withTurnFiles } from './turn-files.js';
 import { WORKFLOW_FILE, WorkflowFiles, type WorkflowFile } from './workflow-files.js';
 
 export interface Suite {
@@ -110,7 +111,15 @@ export async function loadTestFile(
     const dataset =
       datasetPath &&
       (await loadDataset(datasetPath, { ...written.dataset }).catch(unreadable('data set', [...location, 'dataset'])));
-    cases.push({ testCase: dataset ? { ...written, dataset } : written, position, location, datasetPath });
+    const turns =
+      written.turns &&
+      (await withTurnFiles(written.turns, beside, (at) => unreadable('file', [...location, 'turns', ...at])));
+    cases.push({
+      testCase: { ...written, ...(dataset && { dataset }), ...(turns && { turns }) },
+      position,
+      location,
+      datasetPath,
+    });
   }
   return { file, workflow, cases };
 }

@@ -27,15 +27,16 @@ export class TestFile {
     return existing(`${stem}.test`) ?? `${stem}.test.yaml`;
   }
 
-  static async open(path: string, given: string | undefined): Promise<TestFile> {
-    if (!TEST_FILE.test(path)) throw new Unusable([`--to ${path}: a test file is named NAME.test.yaml, .yml or .json`]);
+  static async open(path: string, given: string | undefined, option = '--to'): Promise<TestFile> {
+    if (!TEST_FILE.test(path))
+      throw new Unusable([`${option} ${path}: a test file is named NAME.test.yaml, .yml or .json`]);
     if (existsSync(path)) {
       const file = await SourceFile.read(path);
       const { data, error } = parseShape(testFileSchema, file.document);
       if (!data)
         throw new Unusable(shapeIssues(error).map(({ location, message }) => `${file.where(location)}: ${message}`));
       if (given !== undefined && resolve(dirname(path), data.workflow) !== resolve(given))
-        throw new Unusable([`${path} tests ${data.workflow}, not ${given}; name another file with --to`]);
+        throw new Unusable([`${path} tests ${data.workflow}, not ${given}; name another file with ${option}`]);
       return new TestFile(path, data.workflow);
     }
     const workflow = given ?? existing(path.replace(TEST_FILE, '.workflow'));

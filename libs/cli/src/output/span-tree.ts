@@ -53,7 +53,7 @@ function printRows(out: Terminal, rows: readonly Row[], indent: string): void {
 
 function describe(span: Span): Part[] {
   const { name, status, start_time: start, end_time: end, error, metadata } = span;
-  const { type = '', port, attempts = 1 } = metadata;
+  const { type = span.span_type.toLowerCase(), port, attempts = 1 } = metadata;
   const notes = [type, duration(Date.parse(end ?? start) - Date.parse(start))];
   if (attempts > 1) notes.push(`${attempts} attempts`);
   if (metadata.pinned) notes.push('pinned');

@@ -36,6 +36,12 @@ export class Terminal {
     for (const line of text.trimEnd().split(/\r?\n/)) this.print(...prefix, line.replaceAll('\t', '  '));
   }
 
+  /** Text that goes on where the last stopped, with its own line breaks. */
+  write(text: string): void {
+    this.clearStatus();
+    this.stream.write(text.replaceAll('\t', '  ').split(/\r?\n/).map(printable).join('\n'));
+  }
+
   /** A line that the next one replaces. Only a terminal gets it. */
   showStatus(text: string): void {
     if (!this.stream.isTTY) return;

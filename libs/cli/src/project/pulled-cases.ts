@@ -1,7 +1,7 @@
-import type { TestCase } from '@greenroom/scoring';
+import { liveOf, type TestCase } from '@greenroom/scoring';
 import { deepEqual, encode, objectOf, type Json, type JsonObject } from '@greenroom/workflow';
 import type { SourceFile } from '../files/source-file.js';
-import { liveOf, type CasePart } from './pairing.js';
+import type { CasePart } from './pairing.js';
 
 const FIRST_KEYS = ['name', 'description', 'tags', 'disabled', 'dataset', 'inputNodeId', 'inputData'];
 

@@ -1,6 +1,7 @@
 import { caseRecordSchema, type StoredCase, type TestCase } from '@greenroom/scoring';
 import type { JsonObject } from '@greenroom/workflow';
 import { Unusable } from '../exit.js';
+import { isId } from '../history/ids.js';
 import type { Api } from '../server/api.js';
 
 export interface Listed {
@@ -49,4 +50,12 @@ export function casesOn(api: Api, workflowId: string): Promise<StoredCase[]> {
 
 function bare(stored: StoredCase): TestCase {
   return Object.fromEntries(Object.entries(stored).filter(([key]) => !(key in caseRecordSchema.shape))) as TestCase;
+}
+
+/** Takes an id or a name. */
+export async function workflowIdOf(workflow: string, api: Api): Promise<string> {
+  if (isId(workflow)) return workflow;
+  const found = (await StoredWorkflows.on(api)).named(workflow);
+  if (!found) throw new Unusable([`the server has no workflow named "${workflow}"`]);
+  return found.id;
 }

@@ -43,7 +43,8 @@ export class Answers {
   }
 }
 
-async function prompt(question: PendingQuestion): Promise<void> {
+/** Asks until the answer fits. Rejects if the input ends first. */
+export async function prompt(question: PendingQuestion, nextLine = readLine): Promise<void> {
   const { nodeId, nodeType, message = '', schema, withdrawn } = question;
   const isApproval = nodeType === 'approval';
   const form = isApproval
@@ -51,7 +52,7 @@ async function prompt(question: PendingQuestion): Promise<void> {
     : `JSON${schema ? ` that fits ${encode(schema)}` : ''}`;
   while (!withdrawn.aborted) {
     stderr.printBlock([['bold', `${nodeId}: `]], `${message}\nAnswer with ${form}:`.trim());
-    const line = await readLine(withdrawn);
+    const line = await nextLine(withdrawn);
     if (line === undefined) break;
     const fault = await interpret(line, isApproval).then(
       (value) => question.answer(value),

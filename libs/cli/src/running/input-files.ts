@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import type { StoredFile } from '@greenroom/engine';
 import { mediaTypeOf } from '@greenroom/nodes';
 import { isObject, LIMITS, MIB, own, type Json } from '@greenroom/workflow';
 import type { Backend } from '../backend/backend.js';
@@ -16,15 +17,19 @@ export async function withFiles(
   for (const option of options) {
     const [, key, path] = /^([^=]+)=(.+)$/s.exec(option) ?? [];
     if (key === undefined || path === undefined) throw new Unusable([`--file ${option}: must be KEY=PATH`]);
-    const bytes = await buffer(createReadStream(path, { end: LIMITS.fileBytes })).catch((error: unknown) => {
-      throw unusablePath(path, error);
-    });
-    if (bytes.length > LIMITS.fileBytes)
-      throw new Unusable([`${path}: larger than the limit of ${LIMITS.fileBytes / MIB} MiB`]);
-    const name = basename(path);
-    input = placed(input, key.split('.'), await backend.upload({ name, mediaType: await mediaTypeOf(name), bytes }));
+    input = placed(input, key.split('.'), await backend.upload(await readInputFile(path)));
   }
   return input;
+}
+
+/** Rejects with Unusable. */
+export async function readInputFile(path: string, largest: number = LIMITS.fileBytes): Promise<StoredFile> {
+  const bytes = await buffer(createReadStream(path, { end: largest })).catch((error: unknown) => {
+    throw unusablePath(path, error);
+  });
+  if (bytes.length > largest) throw new Unusable([`${path}: larger than the limit of ${largest / MIB} MiB`]);
+  const name = basename(path);
+  return { name, mediaType: await mediaTypeOf(name), bytes };
 }
 
 function placed(within: Json, [key, ...rest]: string[], file: Json): Json {

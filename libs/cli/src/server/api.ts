@@ -26,6 +26,10 @@ export class Api {
     this.base = `${url.replace(/(\/api\/v1)?\/?$/, '')}/api/v1`;
   }
 
+  get credentials(): Record<string, string> {
+    return { authorization: `Bearer ${this.key}` };
+  }
+
   get<Reply>(path: string): Promise<Reply> {
     return this.json('GET', path);
   }
@@ -60,7 +64,7 @@ export class Api {
   async send(method: string, path: string, body?: object, ifMatch?: string): Promise<Response> {
     const isJson = body !== undefined && !(body instanceof Uint8Array);
     const headers = {
-      authorization: `Bearer ${this.key}`,
+      ...this.credentials,
       ...(isJson && { 'content-type': 'application/json' }),
       ...(ifMatch !== undefined && { 'if-match': ifMatch }),
     };

@@ -1,8 +1,9 @@
-import { hasEnded, type Execution, type LogLine, type OpenWait, type RunRecord, type Span } from '@greenroom/engine';
-import type { Bundle, Json } from '@greenroom/workflow';
+import { hasEnded, type Execution, type LogLine, type RunRecord, type Span } from '@greenroom/engine';
+import type { Bundle } from '@greenroom/workflow';
 import type { Attendant, RunStart } from '../backend/backend.js';
-import { Refused, type Api } from './api.js';
+import type { Api } from './api.js';
 import { poll } from './polling.js';
+import { ignoringConflict, ServerQuestions } from './server-questions.js';
 
 const LOG_PAGE = 1_000;
 
@@ -10,22 +11,9 @@ const LOG_PAGE = 1_000;
 export async function runOnServer(api: Api, bundle: Bundle, start: RunStart, attendant: Attendant): Promise<RunRecord> {
   const { id } = await api.post<Execution>('/bundles/run', { bundle, ...start });
   const path = `/executions/${id}`;
-  const asked = new Map<string, AbortController>();
   const logs: LogLine[] = [];
   let stopped: Error | undefined;
-
-  function ask({ task, since, deadline, ...question }: OpenWait): void {
-    const withdrawal = new AbortController();
-    const answer = (value: Json): Promise<string | undefined> =>
-      api.post(`${path}/answers`, { nodeId: task, answer: value }).then(
-        () => undefined,
-        (error: unknown) => (refusedWith(422, error) ? error.detail : ignoringConflict(error)),
-      );
-    asked.set(task + since, withdrawal);
-    attendant
-      .ask({ ...question, withdrawn: withdrawal.signal, answer })
-      .catch((error: unknown) => (stopped ??= error as Error));
-  }
+  const questions = new ServerQuestions(api, id, attendant, (reason) => (stopped ??= reason));
 
   async function followLog(): Promise<void> {
     for (let full = true; full;) {
@@ -45,9 +33,7 @@ export async function runOnServer(api: Api, bundle: Bundle, start: RunStart, att
     if (stopped) await api.post(`${path}/cancel`, { reason: stopped.message }).catch(ignoringConflict);
     const current = await api.get<Execution>(path);
     await followLog();
-    const open = new Set(current.waits.map(({ task, since }) => task + since));
-    for (const [key, withdrawal] of asked) if (!open.has(key)) withdrawal.abort();
-    for (const wait of current.waits) if (!asked.has(wait.task + wait.since)) ask(wait);
+    questions.follow(current.waits);
     return hasEnded(current.status) && logs.at(-1)?.event === 'run.ended' ? current : undefined;
   });
 
@@ -56,13 +42,4 @@ export async function runOnServer(api: Api, bundle: Bundle, start: RunStart, att
     await attendant.saveFile(file, new Uint8Array(await (await api.send('GET', `/files/${file.id}`)).arrayBuffer()));
   }
   return { execution, spans, logs };
-}
-
-function refusedWith(status: number, error: unknown): error is Refused {
-  return error instanceof Refused && error.status === status;
-}
-
-/** The run has moved on meanwhile. */
-function ignoringConflict(error: unknown): undefined {
-  if (!refusedWith(409, error)) throw error;
 }

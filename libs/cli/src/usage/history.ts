@@ -7,8 +7,11 @@ import { collect, CONNECTIONS_OPTION, onBackend, SERVER_OPTION, type Where } fro
 export function declareHistory(program: Command): void {
   program
     .command('record')
-    .description('turn a run into a sealed test case')
-    .argument('<run>', "a workflow file, which is run once for real; or with --server, an execution's id")
+    .description('turn a run or a session into a sealed test case')
+    .argument(
+      '<run>',
+      "a workflow file, which is run once for real; or with --server, an execution's or a session's id",
+    )
     .option('--to <file>', "the test file to add it to (default: the workflow file's own, or else the server)")
     .option('--workflow <file>', 'with an id: the workflow that a new test file is to name')
     .option('--name <text>', "the case's name")

@@ -13,6 +13,8 @@ export interface ScriptedProvider {
   /** The `url` of a model connection, whichever its provider: the path of a request says which format it wants. */
   readonly url: string;
   readonly requests: Received[];
+  /** Those whose connection closed before the reply was whole. */
+  readonly abandoned: Received[];
   /** Queues replies, one for each request to come. An embedding request takes only one that has no text or calls. */
   reply(...replies: Scripted[]): void;
   close(): Promise<void>;
@@ -23,6 +25,7 @@ export async function startProvider(
   answer?: (request: Received) => Scripted | Promise<Scripted>,
 ): Promise<ScriptedProvider> {
   const requests: Received[] = [];
+  const abandoned: Received[] = [];
   const queue: Scripted[] = [];
   let calls = 0;
 
@@ -30,6 +33,7 @@ export async function startProvider(
     const [path = ''] = (incoming.url ?? '').split('?');
     const request = { path, headers: incoming.headers, body: decodeAs<JsonObject>((await text(incoming)) || '{}') };
     requests.push(request);
+    response.on('close', () => response.writableEnded || abandoned.push(request));
     const isEmbedding = /(\/embeddings|:(batchE|e)mbedContents?)$/.test(path);
     const isChat = !isEmbedding && !path.endsWith('/models');
     const [next] = queue;
@@ -57,15 +61,20 @@ export async function startProvider(
       send(format.whole(turn));
     }
   });
-  return { url: `${origin}/v1`, requests, reply: (...replies) => void queue.push(...replies), close };
+  return { url: `${origin}/v1`, requests, abandoned, reply: (...replies) => void queue.push(...replies), close };
 }
 
-async function stream(response: ServerResponse, all: (object | string)[], { cut, delayMs }: Scripted): Promise<void> {
+async function stream(
+  response: ServerResponse,
+  all: (object | string)[],
+  { cut, delayMs, hold }: Scripted,
+): Promise<void> {
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of cut ? all.slice(0, Math.floor(all.length / 2)) : all) {
     const { type } = event as { type?: string };
     const data = typeof event === 'string' ? event : encode(event);
     await new Promise((sent) => response.write(`${type ? `event: ${type}\n` : ''}data: ${data}\n\n`, sent));
+    if (hold && data.includes(hold.after)) await hold.until;
     if (delayMs) await setTimeout(delayMs);
     if (response.destroyed) return;
   }

@@ -15,6 +15,8 @@ export interface Scripted {
   readonly cut?: 'end' | 'reset';
   /** Between the events of a stream. */
   readonly delayMs?: number;
+  /** Holds a stream after the event that has this word, until the promise resolves. */
+  readonly hold?: { readonly after: string; readonly until: Promise<unknown> };
   /** Refuses the request, with `text` as the message. */
   readonly status?: number;
   readonly headers?: Record<string, string>;

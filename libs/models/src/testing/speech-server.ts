@@ -55,10 +55,10 @@ export async function startSpeechProvider(
 async function contentOf(type: string, body: Buffer): Promise<Pick<SpeechCall, 'fields' | 'file'>> {
   if (!type.startsWith('multipart/')) return { fields: decodeAs<Record<string, string>>(body.toString() || '{}') };
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- It is slow on large bodies, and these are small.
-  const { file, ...fields } = Object.fromEntries(
-    await new Response(body, { headers: { 'content-type': type } }).formData(),
-  );
-  return { fields: fields as Record<string, string>, file: new Uint8Array(await (file as File).arrayBuffer()) };
+  const form = await new Response(body, { headers: { 'content-type': type } }).formData();
+  const { file, ...fields } = Object.fromEntries(form);
+  const bytes = typeof file === 'object' ? new Uint8Array(await file.arrayBuffer()) : undefined;
+  return { fields: fields as Record<string, string>, file: bytes };
 }
 
 function usualReply({ path, fields, file }: SpeechCall): Override {

@@ -1,4 +1,4 @@
-import { wavOf } from '@greenroom/conversation';
+import { wavOf } from '@greenroom/conversation/offline';
 import { defineNode, type FileInfo, type Outcome } from '@greenroom/engine';
 import { json } from '@greenroom/workflow';
 import { z } from 'zod';

@@ -1,6 +1,7 @@
-import { check, flow, judge, node } from '../../test/judge.js';
+import { bundleOf } from '@greenroom/workflow';
+import { catalog, check, flow, judge, node } from '../../test/judge.js';
 import { draft } from '../../../workflow/test/drafts.js';
-import { isSealed } from '../index.js';
+import { isSealed, recast } from '../index.js';
 
 const chatFlow = (chains, ...nodes) => draft(chains, node('t', 'chat'), ...nodes);
 const exit = (output, id = 'out') => node(id, 'exit', { output });
@@ -67,6 +68,15 @@ test("a turn's mock stands before the case's, and a mock in one turn seals them 
     inconclusive: true,
     messages: expect.arrayContaining(['turn 2: m is not mocked: add it to mocks, or to live']),
     notes: ['the conversation ended after 2 of 3 turns'],
+  });
+});
+
+test('to compare models, the replies that turns script give way to the model, and all else stays sealed', () => {
+  const { caseOf } = recast(bundleOf(asking), 'other/y', catalog);
+  expect(caseOf({ name: 'x', turns: [{ text: 'a', mocks: { m: { reply: 'scripted' } } }] })).toEqual({
+    name: 'x',
+    live: ['m'],
+    turns: [{ text: 'a', mocks: {} }],
   });
 });
 

@@ -1,4 +1,4 @@
-import { castingOf, endingOf, speechIn } from '@greenroom/conversation';
+import { castingOf, endingOf, speechIn, type Casting } from '@greenroom/conversation/offline';
 import { statesAfter, type Execution, type Program, type Span } from '@greenroom/engine';
 import { withRow } from '../datasets/rows.js';
 import { averageScore, type Measure } from '../metrics/judge-metrics.js';
@@ -30,10 +30,9 @@ export async function scoreRun(
   if (!turn) return { verdict: await scoreCase(testCase, run, measure) };
 
   const { execution, spans } = run;
-  const casting = castingOf(program, execution.trigger);
-  const said = turn.text ?? ('fault' in casting ? '' : (speechIn(execution, casting).heard ?? ''));
-  const exits = program.root.steps.filter(({ node }) => node.type === 'exit').map(({ id }) => id);
-  const ending = endingOf(execution, exits);
+  const casting = castingOf(program, execution.trigger) as Casting;
+  const said = turn.text ?? speechIn(execution, casting).heard ?? '';
+  const ending = endingOf(execution, casting.exits);
   const alone = caseOfTurn(testCase, index, soFar);
   const scored = await scoreCase({ ...alone, inputData: said }, run, measure && showing(ending.answer, turn, measure));
   const errors = [...scored.validationResults.errors, ...judgeAnswer(turn, ending, execution)];

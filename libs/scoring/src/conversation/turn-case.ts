@@ -1,4 +1,4 @@
-import { chatInput } from '@greenroom/conversation';
+import { chatInput } from '@greenroom/conversation/offline';
 import type { States } from '@greenroom/engine';
 import { own, type JsonObject } from '@greenroom/workflow';
 import { liveOf, type CaseTurn, type TestCase } from '../records/test-case.js';

@@ -1,4 +1,4 @@
-import { castingOf, chatInput } from '@greenroom/conversation';
+import { castingOf, chatInput } from '@greenroom/conversation/offline';
 import { chooseTrigger, type NodeCatalog, type Program, type Script } from '@greenroom/engine';
 import {
   ExpressionError,
@@ -10,7 +10,7 @@ import {
   type Json,
   type Problem,
 } from '@greenroom/workflow';
-import { caseOfTurn, failureInTurn, isInherited, NOTHING_SAID, type SoFar } from '../conversation/turn-case.js';
+import { caseOfTurn, failureInTurn, isInherited, NOTHING_SAID } from '../conversation/turn-case.js';
 import { strayKeys, turnFaults } from '../conversation/turn-faults.js';
 import { withRow } from '../datasets/rows.js';
 import { metricFaults } from '../metrics/judge-metrics.js';

@@ -1,0 +1,91 @@
+import { createInterface } from 'node:readline';
+import { SESSION_LIMITS } from '@greenroom/conversation';
+import type { FileInfo } from '@greenroom/engine';
+import type { Backend } from '../backend/backend.js';
+import { printLog } from '../commands/run.js';
+import { Unusable } from '../exit.js';
+import { stderr } from '../output/terminal.js';
+import { prompt } from '../running/answers.js';
+import { readInputFile } from '../running/input-files.js';
+import { WrittenFiles } from '../running/written-files.js';
+import { AnswerPrinter } from './answer-printer.js';
+import { Inbox } from './inbox.js';
+import type { Partner } from './partner.js';
+
+const HELP =
+  '/attach FILE adds a file to the next message, /clear clears the history, /exit ends the chat, and // is a slash.';
+
+/** Takes lines from standard input to a partner. Answers go to standard output, and all else to standard error. */
+export class Dialogue {
+  private readonly lines = new Inbox<string>();
+  private readonly files = new WrittenFiles();
+  private readonly attachments: FileInfo[] = [];
+  /** What Ctrl-C ends: the turn in progress, or else the wait for a message. */
+  private current = new AbortController();
+
+  constructor(
+    private readonly partner: Partner,
+    private readonly backend: Backend,
+  ) {}
+
+  /** Gives whether every line did what it asked for. */
+  async hold(): Promise<boolean> {
+    const { isTTY } = process.stdin;
+    // The terminal keeps its own line editing, and its Ctrl-C.
+    const reader = createInterface({ input: process.stdin, terminal: false, crlfDelay: Infinity });
+    reader.on('line', (line) => this.lines.put(line)).on('close', () => this.lines.end());
+    const interrupt = (): void => {
+      if (this.current.signal.aborted) process.exit(130);
+      this.current.abort(new Error('interrupted'));
+    };
+    process.on('SIGINT', interrupt);
+    if (isTTY) stderr.print(['bold', `${this.partner.name}. `], ['dim', `${HELP} Ctrl-C stops an answer.`]);
+    try {
+      for (let allWell = true; ;) {
+        if (isTTY) stderr.write('> ');
+        this.current = new AbortController();
+        const line = await this.lines.take(this.current.signal);
+        if (line === undefined || line.trim() === '/exit') return allWell;
+        allWell = (await this.act(line).catch(complain)) && allWell;
+      }
+    } finally {
+      process.off('SIGINT', interrupt);
+      reader.close();
+    }
+  }
+
+  private async act(line: string): Promise<boolean> {
+    const [, command, argument = ''] = /^\/(?!\/)(\S*)\s*(.*?)\s*$/s.exec(line) ?? [];
+    if (command === undefined) return line.trim() === '' || this.say(line.replace(/^\//, ''));
+    if (command === 'clear') await this.partner.clear();
+    else if (command !== 'attach' || argument === '') throw new Unusable([HELP]);
+    else if (this.attachments.length === SESSION_LIMITS.attachments)
+      throw new Unusable([`a message can have ${SESSION_LIMITS.attachments} files`]);
+    else this.attachments.push(await this.backend.upload(await readInputFile(argument)));
+    return true;
+  }
+
+  private async say(text: string): Promise<boolean> {
+    const printer = new AnswerPrinter();
+    let lastPrompt = Promise.resolve();
+    const ending = await this.partner.say(text, this.attachments.splice(0), {
+      signal: this.current.signal,
+      onText: (offset, piece) => printer.add(offset, piece),
+      onLog: (line) => printLog(stderr, line),
+      saveFile: (file, bytes) => this.files.save(file, bytes),
+      ask: (question) => {
+        printer.endLine();
+        return (lastPrompt = lastPrompt.then(() => prompt(question, (signal) => this.lines.take(signal))));
+      },
+    });
+    printer.end(ending);
+    for (const path of this.files.paths.splice(0)) stderr.print(['bold', 'Wrote '], path);
+    return ending.status === 'completed';
+  }
+}
+
+function complain(error: unknown): false {
+  if (!(error instanceof Unusable)) throw error;
+  for (const line of error.lines) stderr.print(['red', line]);
+  return false;
+}

@@ -1,0 +1,81 @@
+import { randomUUID } from 'node:crypto';
+import { chatInput, endingOf, type Casting, type Exchange, type TurnEnding } from '@greenroom/conversation';
+import type { FileInfo, Program, RunRecord, StateChange, StoreAddress } from '@greenroom/engine';
+import { recordConversation, type RecordOptions } from '@greenroom/regression';
+import type { TestCase } from '@greenroom/scoring';
+import { encode, objectOf, type Json } from '@greenroom/workflow';
+import { runOffline, type Surroundings } from '../backend/offline-run.js';
+import { offlineStage } from '../history/record-offline.js';
+import type { Listener, Partner } from './partner.js';
+
+/** Runs each message in this process. The history, the nodes' state and their files last as long as it does. */
+export class OfflinePartner implements Partner {
+  readonly name: string;
+  private readonly session = randomUUID();
+  private readonly stores = new Map<string, Map<string, Json>>();
+  private turns: (Exchange & { readonly run: RunRecord })[] = [];
+
+  constructor(
+    private readonly program: Program,
+    private readonly casting: Casting,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.name = program.workflow.name;
+  }
+
+  async say(text: string, attachments: FileInfo[], listener: Listener): Promise<TurnEnding> {
+    const { program, casting, session, surroundings } = this;
+    const input = chatInput({ text, attachments }, this.turns);
+    const saveFile = (file: FileInfo, bytes: Uint8Array): Promise<void> => {
+      surroundings.uploads.set(file.id, { ...file, bytes });
+      return listener.saveFile(file, bytes);
+    };
+    const run = await runOffline(
+      { kind: 'development', program, trigger: casting.trigger.id, input, session },
+      {
+        ...surroundings,
+        live: ({ nodeId, offset, text: piece }) => casting.answerers.has(nodeId) && listener.onText(offset, piece),
+        state: (address, key) => {
+          const values = this.storeAt(address);
+          return Promise.resolve(objectOf(key === undefined ? [...values] : [[key, values.get(key)]]));
+        },
+        keepState: (change) => this.keep(change),
+      },
+      { ...listener, saveFile },
+    );
+    const ending = endingOf(run.execution, casting.exits);
+    this.turns.push({ said: text, answer: ending.answer, run });
+    return ending;
+  }
+
+  clear(): Promise<void> {
+    this.turns = [];
+    return Promise.resolve();
+  }
+
+  record(options: RecordOptions, signal: AbortSignal): Promise<TestCase> {
+    const { program, surroundings } = this;
+    const stage = offlineStage(program, surroundings.io, signal);
+    return recordConversation(
+      this.turns.map(({ run, ...exchange }) => ({ ...exchange, played: { stage, run: { ...run, program } } })),
+      { ...options, readFile: (id) => Promise.resolve(surroundings.uploads.get(id)?.bytes) },
+    );
+  }
+
+  close(): void {
+    this.stores.clear();
+  }
+
+  private keep({ wrote, deleted, ...address }: StateChange): void {
+    const values = this.storeAt(address);
+    for (const [key, value] of Object.entries(wrote)) values.set(key, value);
+    for (const key of deleted) values.delete(key);
+  }
+
+  private storeAt({ store, session }: StoreAddress): Map<string, Json> {
+    const name = encode([store, session ?? null]);
+    const values = this.stores.get(name) ?? new Map<string, Json>();
+    this.stores.set(name, values);
+    return values;
+  }
+}

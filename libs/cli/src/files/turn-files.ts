@@ -1,0 +1,31 @@
+import type { CaseTurn } from '@greenroom/scoring';
+import { LIMITS, type Json, type Location } from '@greenroom/workflow';
+import { readInputFile } from '../running/input-files.js';
+
+/** In base64 it must still fit in one value. */
+const LARGEST = LIMITS.valueBytes / 2;
+
+type TurnFile = NonNullable<CaseTurn['audio']>;
+
+/** The turns with each file that they name by a path written out, which is how a server gets them too. */
+export async function withTurnFiles(
+  turns: readonly CaseTurn[],
+  resolve: (path: string) => string,
+  refuse: (location: Location) => (cause: unknown) => never,
+): Promise<CaseTurn[]> {
+  async function inline(file: TurnFile, location: Location): Promise<TurnFile & Json> {
+    if (typeof file !== 'string') return file;
+    const { bytes, ...info } = await readInputFile(resolve(file), LARGEST).catch(refuse(location));
+    return { ...info, size: bytes.length, base64: Buffer.from(bytes).toString('base64') };
+  }
+
+  const loaded: CaseTurn[] = [];
+  for (const [at, turn] of turns.entries()) {
+    const audio = turn.audio && (await inline(turn.audio, [at, 'audio']));
+    const attachments =
+      turn.attachments &&
+      (await Promise.all(turn.attachments.map((file, index) => inline(file, [at, 'attachments', index]))));
+    loaded.push({ ...turn, ...(audio && { audio }), ...(attachments && { attachments }) });
+  }
+  return loaded;
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import type { ChatOptions } from '../commands/chat.js';
+import { CONNECTIONS_OPTION, onBackend, SERVER_OPTION, type Where } from './where.js';
+
+export function declareChat(program: Command): void {
+  program
+    .command('chat')
+    .description('talk to a workflow that has a chat trigger, one message to a line')
+    .argument('<workflow>', "a workflow file; or with --server, a workflow's id or name")
+    .option('--trigger <id>', 'the chat trigger, if there are several')
+    .option('--record <file>', 'at the end, add the conversation to this test file as a sealed case')
+    .option('--name <text>', "with --record: the case's name")
+    .option('--deployed', 'with --server: talk to the deployed version, not the draft')
+    .option('--workflow <file>', 'with --server and --record: the workflow that a new test file is to name')
+    .addOption(CONNECTIONS_OPTION)
+    .option(...SERVER_OPTION)
+    .action(async (workflow: string, options: ChatOptions & Where) => {
+      const { chat } = await import('../commands/chat.js');
+      await onBackend(options, (backend) => chat(workflow, options, backend));
+    });
+}
