@@ -6,6 +6,9 @@ import { contextOf } from '../options.js';
 
 type Command = [program: string, ...args: string[]];
 
+/** With its usual beams it gives up on half of espeak-ng's sentences. */
+const WIDE_SEARCH = ['-bestpath', 'no', '-beam', '1e-80', '-wbeam', '1e-60', '-pbeam', '1e-80'];
+
 const context = contextOf({ onProgress: (message) => void process.stderr.write(`${message}\n`) });
 
 /** An entry for GREENROOM_SPEECH_PROGRAMS. The program is fetched if it is not installed. */
@@ -27,7 +30,15 @@ export async function pocketsphinx(grammar: string): Promise<{ transcribe: Comma
     join(folder, SPHINX_MODELS, 'cmudict-en-us.dict'),
   ];
   return {
-    transcribe: [join(folder, pocketsphinxProgram.command), ...models, '-jsgf', grammar, '-infile', '{file}'],
+    transcribe: [
+      join(folder, pocketsphinxProgram.command),
+      ...models,
+      ...WIDE_SEARCH,
+      '-jsgf',
+      grammar,
+      '-infile',
+      '{file}',
+    ],
     env,
   };
 }
