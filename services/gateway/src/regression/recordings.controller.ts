@@ -1,20 +1,14 @@
-import { buffer } from 'node:stream/consumers';
+import type { SessionInfo } from '@greenroom/conversation';
 import { catalog } from '@greenroom/nodes';
-import { Lifetime, Peers, Refusal, unlessMissing } from '@greenroom/platform';
-import {
-  compareRuns,
-  comparisonSchema,
-  recordRun,
-  Unrecordable,
-  type Comparison,
-  type RecordOptions,
-} from '@greenroom/regression';
-import { Files, PastRuns, type WholeRun } from '@greenroom/runs';
+import { Lifetime, Peers, Refusal } from '@greenroom/platform';
+import { compareRuns, comparisonSchema, type Comparison } from '@greenroom/regression';
+import { PastRuns, type WholeRun } from '@greenroom/runs';
 import { storedCaseSchema, testCaseSchema, type StoredCase, type TestCase } from '@greenroom/scoring';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { Recorder } from './recorder.service.js';
 
 const options = z.strictObject({
   name: testCaseSchema.shape.name.optional(),
@@ -40,6 +34,24 @@ const give = route({
   body: options,
   replies: { 200: testCaseSchema },
 });
+const storeSession = route({
+  method: 'POST',
+  path: '/test-cases/from-session/:sessionId',
+  summary: "Record the turns in a session's history as a sealed test case of its workflow",
+  description: 'Refused with 409 while a turn has not ended, and with 422 if they cannot be made to happen again.',
+  access: 'editor',
+  body: options,
+  replies: { 201: storedCaseSchema },
+});
+const giveSession = route({
+  method: 'POST',
+  path: '/sessions/:id/recording',
+  summary: 'Record a session as a sealed test case for a file',
+  description: "The case is not stored, and the session's files are written out in it.",
+  access: 'editor',
+  body: options,
+  replies: { 200: testCaseSchema },
+});
 const compare = route({
   method: 'GET',
   path: '/executions/:id/compare/:otherId',
@@ -54,7 +66,7 @@ export class RecordingsController {
     private readonly peers: Peers,
     private readonly lifetime: Lifetime,
     private readonly pastRuns: PastRuns,
-    private readonly files: Files,
+    private readonly recorder: Recorder,
   ) {}
 
   @Route(store)
@@ -64,18 +76,29 @@ export class RecordingsController {
     const { workflowId } = past.execution;
     if (workflowId === null)
       throw new Refusal('unprocessable', 'the run is of no stored workflow; record it to a file');
-    const caseJson = encode(await this.record(past, body, caller.name, signal));
-    return decodeAs<StoredCase>((await this.peers.tests.createCase({ workflowId, caseJson })).storedCaseJson);
+    return this.keep(workflowId, await this.recorder.run(past, body, caller.name, signal));
   }
 
   @Route(give)
   async recordExecution(@Checked() { params: { id }, body, caller, reply }: Call<typeof give>): Promise<TestCase> {
     const signal = patienceOf(reply, this.lifetime.signal);
-    const readFile = async (fileId: string): Promise<Uint8Array | undefined> => {
-      const file = await unlessMissing(this.files.open(fileId));
-      return file && buffer(file.content);
-    };
-    return this.record(await this.pastRuns.load(id, signal), { ...body, readFile }, caller.name, signal);
+    const { readFile } = this.recorder;
+    return this.recorder.run(await this.pastRuns.load(id, signal), { ...body, readFile }, caller.name, signal);
+  }
+
+  @Route(storeSession)
+  async recordSessionTestCase(
+    @Checked() { params, body, caller, reply }: Call<typeof storeSession>,
+  ): Promise<StoredCase> {
+    const { workflowId } = decodeAs<SessionInfo>((await this.peers.sessions.getSession(params)).sessionJson);
+    const signal = patienceOf(reply, this.lifetime.signal);
+    return this.keep(workflowId, await this.recorder.session(params.sessionId, body, caller.name, signal));
+  }
+
+  @Route(giveSession)
+  recordSession(@Checked() { params: { id }, body, caller, reply }: Call<typeof giveSession>): Promise<TestCase> {
+    const { readFile } = this.recorder;
+    return this.recorder.session(id, { ...body, readFile }, caller.name, patienceOf(reply, this.lifetime.signal));
   }
 
   @Route(compare)
@@ -84,12 +107,8 @@ export class RecordingsController {
     return compareRuns(await load(params.id), await load(params.otherId), catalog);
   }
 
-  private record(past: WholeRun, given: RecordOptions, by: string, signal: AbortSignal): Promise<TestCase> {
-    const rehearse = this.pastRuns.rehearsing(past.snapshot, by, signal);
-    return recordRun(past, { catalog, rehearse }, given).catch((error: unknown) => {
-      throw error instanceof Unrecordable
-        ? new Refusal('unprocessable', `the run cannot be recorded: ${error.message}`)
-        : error;
-    });
+  private async keep(workflowId: string, testCase: TestCase): Promise<StoredCase> {
+    const { storedCaseJson } = await this.peers.tests.createCase({ workflowId, caseJson: encode(testCase) });
+    return decodeAs<StoredCase>(storedCaseJson);
   }
 }

@@ -1,7 +1,13 @@
 import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
+import { SessionsModule } from '../sessions/sessions.module.js';
+import { Recorder } from './recorder.service.js';
 import { RecordingsController } from './recordings.controller.js';
 import { ReplaysController } from './replays.controller.js';
 
-@Module({ imports: [RunsModule], controllers: [RecordingsController, ReplaysController] })
+@Module({
+  imports: [RunsModule, SessionsModule],
+  controllers: [RecordingsController, ReplaysController],
+  providers: [Recorder],
+})
 export class RegressionModule {}

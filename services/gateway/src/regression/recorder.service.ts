@@ -1,0 +1,59 @@
+import { buffer } from 'node:stream/consumers';
+import { catalog } from '@greenroom/nodes';
+import { Refusal, unlessMissing } from '@greenroom/platform';
+import { recordConversation, recordRun, refuseTooLong, Unrecordable } from '@greenroom/regression';
+import type { PastTurn, RecordOptions, Stage } from '@greenroom/regression';
+import { Files, PastRuns, type WholeRun } from '@greenroom/runs';
+import type { TestCase } from '@greenroom/scoring';
+import { Injectable } from '@nestjs/common';
+import { SessionTraces } from '../sessions/session-traces.service.js';
+
+/** Makes sealed cases of runs and sessions, by rehearsing them on this server. */
+@Injectable()
+export class Recorder {
+  constructor(
+    private readonly sessions: SessionTraces,
+    private readonly pastRuns: PastRuns,
+    private readonly files: Files,
+  ) {}
+
+  readonly readFile = async (id: string): Promise<Uint8Array | undefined> => {
+    const file = await unlessMissing(this.files.open(id));
+    return file && buffer(file.content);
+  };
+
+  run(past: WholeRun, options: RecordOptions, by: string, signal: AbortSignal): Promise<TestCase> {
+    return refusing('run', () => recordRun(past, this.stageOf(past, by, signal), options));
+  }
+
+  async session(sessionId: string, options: RecordOptions, by: string, signal: AbortSignal): Promise<TestCase> {
+    const history = (await this.sessions.turns(sessionId)).items.filter(({ inHistory }) => inHistory);
+    if (history.some(({ ending }) => !ending)) throw new Refusal('conflict', 'a turn of the session has not ended');
+    return refusing('session', async () => {
+      refuseTooLong(history.length);
+      const past: PastTurn[] = [];
+      for (const { id, message, ending } of history) {
+        // A turn that was refused, or stopped while it waited, has no run.
+        const run = await unlessMissing(this.pastRuns.load(id, signal));
+        past.push({
+          said: message.text,
+          answer: ending?.answer ?? null,
+          played: run && { run, stage: this.stageOf(run, by, signal) },
+        });
+      }
+      return recordConversation(past, options);
+    });
+  }
+
+  private stageOf({ snapshot }: WholeRun, by: string, signal: AbortSignal): Stage {
+    return { catalog, rehearse: this.pastRuns.rehearsing(snapshot, by, signal) };
+  }
+}
+
+function refusing(subject: string, record: () => Promise<TestCase>): Promise<TestCase> {
+  return record().catch((error: unknown) => {
+    throw error instanceof Unrecordable
+      ? new Refusal('unprocessable', `the ${subject} cannot be recorded: ${error.message}`)
+      : error;
+  });
+}
