@@ -7,7 +7,7 @@ import { ServiceProcess } from './service-process.js';
 /** Long enough for `beforeAll` to start a system on a busy machine. */
 export const START_TIMEOUT_MS = 120_000;
 
-const SERVICES = ['registry', 'scheduler', 'trace-collector', 'executor', 'test-service', 'gateway'];
+const SERVICES = ['registry', 'scheduler', 'trace-collector', 'executor', 'test-service', 'session-service', 'gateway'];
 const pathTo = (file) => fileURLToPath(new URL(file, import.meta.url));
 
 async function launch(overrides, createProcesses) {

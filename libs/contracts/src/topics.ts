@@ -7,6 +7,7 @@ import {
   TracesStored,
   Work,
 } from './generated/greenroom/bus/v1/bus.js';
+import { EventsNotice } from './generated/greenroom/sessions/v1/sessions.js';
 
 export interface Codec<Message> {
   encode(message: Message): { finish(): Uint8Array };
@@ -41,6 +42,10 @@ export function runNotices(executionId: string): Channel<RunNotice> {
 
 export function tokenNotices(executionId: string): Channel<TokenNotice> {
   return { subject: `tokens.${executionId}`, codec: TokenNotice };
+}
+
+export function sessionNotices(sessionId: string): Channel<EventsNotice> {
+  return { subject: `session.${sessionId}`, codec: EventsNotice };
 }
 
 export function batchNotices(batchId: string): Channel<BatchEnded> {

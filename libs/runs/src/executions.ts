@@ -3,12 +3,13 @@ import {
   apply,
   createRun,
   detailOf,
+  hasEnded,
   totalsOf,
   type Execution,
   type ExecutionSummary,
   type OpenWait,
 } from '@greenroom/engine';
-import { Peers } from '@greenroom/platform';
+import { pause, Peers } from '@greenroom/platform';
 import { decodeAs } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { readJournal } from './journal-reader.js';
@@ -18,6 +19,9 @@ import { Unpacker } from './values/unpacker.js';
 
 /** The part of an ending that the scheduler keeps packed. */
 export type StoredResult = Pick<Execution, 'error' | 'output' | 'context' | 'nodes'>;
+
+/** How long a read waits for the trace of a run that has just ended. */
+const TRACE_PATIENCE_MS = 3_000;
 
 /** Reads executions, with every value whole. Each method throws a Refusal for an unknown id. */
 @Injectable()
@@ -31,6 +35,16 @@ export class Executions {
   async summary(id: string): Promise<{ summary: ExecutionSummary; traced: boolean }> {
     const { summaryJson, traced } = await this.peers.scheduler.getExecution({ id });
     return { summary: decodeAs<ExecutionSummary>(summaryJson), traced };
+  }
+
+  /** The run, if no more of its trace will come. That arrives just after the run's end, and whoever has seen the end expects all of it. */
+  async traceSettled(id: string): Promise<ExecutionSummary | undefined> {
+    const deadline = performance.now() + TRACE_PATIENCE_MS;
+    for (let delayMs = 10; ; delayMs = Math.min(2 * delayMs, 200)) {
+      const { summary, traced } = await this.summary(id);
+      if (traced || !hasEnded(summary.status) || performance.now() > deadline) return traced ? summary : undefined;
+      await pause(delayMs);
+    }
   }
 
   async job(id: string): Promise<{ summary: ExecutionSummary; job: StoredJob; programHash: string }> {

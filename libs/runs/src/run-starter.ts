@@ -107,7 +107,7 @@ export function outputForInputs({ id, node }: Step, inputs: Json | undefined): J
 function submissionOf(executionId: string, request: RunRequest, jobPacked: string): scheduler.Submission {
   const { runnable, kind, trigger, startedBy, idempotency } = request;
   const { workflowId, version, hash, program } = runnable;
-  const takesSlot = kind !== 'test' && workflowId !== undefined;
+  const takesSlot = kind !== 'test' && workflowId !== undefined && request.session === undefined;
   return {
     executionId,
     kind,

@@ -44,7 +44,8 @@ export class RunWatcher {
     return this.follow(id, patience);
   }
 
-  private async follow(id: string, patience: Patience, start?: () => Promise<string>): Promise<RunStanding> {
+  /** `start` is called once the run is listened to, and gives its id. */
+  async follow(id: string, patience: Patience, start?: () => Promise<string>): Promise<RunStanding> {
     const { timeoutMs = Infinity, signal } = patience;
     const bell = new Bell();
     let notice: bus.RunNotice = start ? { status: 'pending', parked: false } : await this.ask(id);

@@ -8,11 +8,12 @@ import { gateway } from '@greenroom/gateway';
 import { startService, type Environment, type RunningService, type ServiceName } from '@greenroom/platform';
 import { registry } from '@greenroom/registry';
 import { scheduler } from '@greenroom/scheduler';
+import { sessionService } from '@greenroom/session-service';
 import { testService } from '@greenroom/test-service';
 import { traceCollector } from '@greenroom/trace-collector';
 
 /** Each after those that it calls. They stop in the opposite order. */
-const SERVICES = [registry, scheduler, traceCollector, executor, testService, gateway];
+const SERVICES = [registry, scheduler, traceCollector, executor, testService, sessionService, gateway];
 
 export interface MountedServices {
   readonly port: number;

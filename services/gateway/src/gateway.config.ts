@@ -15,6 +15,9 @@ export const gatewayConfig = linkConfig.extend({
   GREENROOM_FIRST_KEY: keySetting,
   /** How long a session lasts. */
   GREENROOM_SIGN_IN_HOURS: integerSetting(7 * 24, 1, 366 * 24),
+  GREENROOM_MAX_SOCKETS: integerSetting(10_000),
+  /** Connections and messages, from one address to one gateway. */
+  GREENROOM_PUBLIC_CHAT_PER_MINUTE: integerSetting(60),
   /** The proxies whose `X-Forwarded-*` headers are believed. */
   GREENROOM_TRUSTED_PROXIES: z
     .string()

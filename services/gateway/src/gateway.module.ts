@@ -20,6 +20,7 @@ import { McpController } from './mcp/mcp.controller.js';
 import { MutationModule } from './mutation/mutation.module.js';
 import { PeopleModule } from './people/people.module.js';
 import { RegressionModule } from './regression/regression.module.js';
+import { SessionsModule } from './sessions/sessions.module.js';
 import { SettingsController } from './settings/settings.controller.js';
 import { StateController } from './state/state.controller.js';
 import { TestingModule } from './testing/testing.module.js';
@@ -43,6 +44,7 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     TestingModule,
     RegressionModule,
     MutationModule,
+    SessionsModule,
   ],
   controllers: [
     WorkflowsController,

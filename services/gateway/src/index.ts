@@ -12,7 +12,7 @@ export const gateway: ServiceDefinition = {
   module: GatewayModule,
   config: gatewayConfig,
   storage: { schema: 'gateway', migrations: [Initial1798700000000], entities: [UserEntity, CredentialEntity] },
-  needs: ['registry', 'scheduler', 'trace-collector', 'test-service'],
+  needs: ['registry', 'scheduler', 'trace-collector', 'test-service', 'session-service'],
   needsReadersOf: [WORK, SPANS],
   http: { adapter: createAdapter, prepare: prepareServer },
 };

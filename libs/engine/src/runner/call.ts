@@ -79,6 +79,10 @@ export class Call implements NodeCall {
     return this.stage.standIns?.seedFor(this.attempt.task);
   }
 
+  get isInSession(): boolean {
+    return this.stage.session !== undefined && this.attempt.task.frame === this.stage.run.root;
+  }
+
   get isMocked(): boolean {
     return this.stage.standIns?.isMocked(nodeNameOf(this.attempt.task.key)) ?? false;
   }

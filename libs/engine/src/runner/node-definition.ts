@@ -103,6 +103,8 @@ export interface NodeCall<Config = unknown> extends Caller {
   saveFile(name: string, mediaType: string, bytes: Uint8Array): Promise<FileInfo>;
   /** One at a time. The result must be JSON. */
   operate<Result>(operation: Operation<Result>): Promise<Result>;
+  /** It is in the run's own workflow, and the run is a turn of a live session, which does the speaking. */
+  readonly isInSession: boolean;
   /** A test scripts the replies to its operations. */
   readonly isMocked: boolean;
   /** In a test: the parts of this node that have a mock, if the node itself has none and may not reach outside. */

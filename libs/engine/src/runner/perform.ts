@@ -34,6 +34,7 @@ export interface Stage {
   readonly stores: Stores;
   readonly live?: Live;
   readonly worker: string;
+  readonly session: string | undefined;
   /** Whether a distributed loop can be spread over other workers. */
   readonly dealsShares: boolean;
   /** In a share, whose spans another worker makes: that of its loop. */

@@ -1,12 +1,12 @@
 import type { Entry } from '../machine/entry.js';
-import { nodeNameOf, type RunState, type Task } from '../machine/state.js';
+import { nodeNameOf, type Frame, type RunState, type Task } from '../machine/state.js';
 import type { Attempt } from './attempt.js';
 import { messageOf, NodeError, type NodeCatalog } from './node-definition.js';
 
 /** Keeps an effect that can carry no idempotency key from happening twice, unless an operator resumes the run. */
 export class Repeats {
-  /** Loops and sub-workflows, which a retry would run from their start, with such a node that has begun inside each. */
-  private readonly spent = new WeakMap<Task, string>();
+  /** Loops, sub-workflows and errands, with such a node that has begun inside each. */
+  private readonly spent = new WeakMap<Task | Frame, string>();
 
   constructor(
     private readonly run: RunState,
@@ -18,7 +18,8 @@ export class Repeats {
     const isEffect = entry.type === 'effect-started' || (entry.type === 'operation-started' && entry.effect);
     const task = isEffect && this.run.live.get(entry.task);
     if (!task || this.isRepeatable(task)) return;
-    for (let { owner } = task.frame; owner; owner = owner.frame.owner) this.spent.set(owner, nodeNameOf(task.key));
+    for (let { frame } = task; frame.owner; frame = frame.owner.frame)
+      this.spent.set(frame.errand ? frame : frame.owner, nodeNameOf(task.key));
   }
 
   /** Throws if an earlier worker died with the task's effect in flight. */
@@ -29,12 +30,17 @@ export class Repeats {
   /** The error that an attempt fails with: a permanent one, if a retry could repeat an effect. */
   judge({ task, inDoubt }: Attempt, error: unknown): unknown {
     if (inDoubt && !this.isRepeatable(task)) return outcomeUnknown(messageOf(error));
-    const inner = task.step.node.retry && this.spent.get(task);
+    const inner = task.step.node.retry && this.spentIn(task);
     if (!inner) return error;
     return new NodeError(`${messageOf(error)} (not retried, since that could repeat ${inner})`, {
       permanent: true,
       fatal: error instanceof NodeError && error.retry.fatal,
     });
+  }
+
+  /** A retry runs a loop or a child from its start, but of an agent's errands only those that have not returned. */
+  private spentIn(task: Task): string | undefined {
+    return [task, ...(task.errandsOut ?? [])].map((each) => this.spent.get(each)).find(Boolean);
   }
 
   private isRepeatable({ step: { node } }: Task): boolean {

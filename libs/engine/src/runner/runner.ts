@@ -77,6 +77,7 @@ export class Runner {
       ...ports,
       stores: this.stores,
       worker: this.worker,
+      session: job.session,
       dealsShares: ports.journal.parks && !this.standIns && !job.share,
       traceparent: job.share?.traceparent,
       run: this.state,

@@ -25,7 +25,7 @@ export class InnerSpans {
   startOperation(task: Task, node: Span, { operation, span, billed }: EventOf<'operation-started'>): void {
     this.cutOff(node, 'the worker was lost before the end of this call was recorded');
     if (!span) return this.book.change(node);
-    const metadata = { task: task.key, ...(billed && { usage: UNKNOWN_USAGE }) };
+    const metadata = { task: task.key, call: operation, ...(billed && { usage: UNKNOWN_USAGE }) };
     const fields = { span_type: span.type, name: span.name, inputs: span.inputs, metadata };
     this.operations.set(node, this.book.createBelow(this.gathering(task, node), operation, fields));
     this.book.change(node);

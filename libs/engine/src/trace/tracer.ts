@@ -85,7 +85,9 @@ export class Tracer {
       this.book.log('debug', 'node.started', `${span.name} started`, span);
     } else if (entry.type === 'operation-started') {
       if (entry.outside) metadata.realCalls = (metadata.realCalls ?? 0) + 1;
-      this.inner.startOperation(this.run.live.get(entry.task) as Task, span, entry);
+      const task = this.run.live.get(entry.task) as Task;
+      if (!task.operations) this.book.log('debug', 'node.started', `${span.name} started`, span);
+      this.inner.startOperation(task, span, entry);
     } else if (entry.type === 'operation-ended') {
       this.inner.endOperation(span, entry);
     } else if (entry.type === 'node-approved') {

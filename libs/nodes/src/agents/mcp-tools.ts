@@ -1,9 +1,12 @@
 import { defineNode, NodeError, type NodeCall, type ToolOffer } from '@greenroom/engine';
 import { jsonObject, type Json } from '@greenroom/workflow';
 import { z } from 'zod';
+import { unlessLimited, within } from '../connections/time-limit.js';
 import { connectionField, isMarkedRepeatable, repeatableField } from '../connections/use.js';
-import { readReply } from '../models/model-call.js';
+import { CALL_SECONDS, readReply } from '../models/model-call.js';
 import { toolOfferSchema } from './toolbox.js';
+
+const LISTING_SECONDS = 60;
 
 const scriptedTools = z.array(toolOfferSchema);
 
@@ -37,7 +40,10 @@ export const mcpTools = defineNode({
     const output = await call.operate<Json>({
       key: 'call',
       outside: { effect: true, part: name, request: given, scripted: (reply) => reply },
-      perform: (operating) => call.io.callMcpTool(operating.connection(), { name, arguments: given }, call),
+      perform: (operating) =>
+        within(unlessLimited(call, CALL_SECONDS), call, name, (caller) =>
+          call.io.callMcpTool(operating.connection(), { name, arguments: given }, caller),
+        ),
     });
     return { output };
   },
@@ -50,7 +56,10 @@ async function toolsOf(call: NodeCall, wanted: readonly string[] | undefined): P
   const offered = await call.operate<ToolOffer[]>({
     key: 'list',
     outside: { scripted: (reply) => readReply(scriptedTools, reply) },
-    perform: (operating) => call.io.listMcpTools(operating.connection(), call),
+    perform: (operating) =>
+      within(unlessLimited(call, LISTING_SECONDS), call, 'listing the tools', (caller) =>
+        call.io.listMcpTools(operating.connection(), caller),
+      ),
   });
   const missing = wanted?.find((name) => !offered.some((tool) => tool.name === name));
   if (missing !== undefined)

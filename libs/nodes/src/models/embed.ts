@@ -1,8 +1,9 @@
 import { defineNode, NodeError, type NodeCall } from '@greenroom/engine';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
+import { unlessLimited, within } from '../connections/time-limit.js';
 import { oneOrMore } from '../files/file.js';
-import { modelFields, readReply } from './model-call.js';
+import { CALL_SECONDS, modelFields, readReply } from './model-call.js';
 
 /** Few enough that a batch's vectors are far below the limit on one value. */
 const TEXTS_PER_CALL = 64;
@@ -20,9 +21,9 @@ export async function embedTexts(call: NodeCall, model: string, all: readonly st
       outside: { billed: true, scripted: (reply) => readReply(scriptedVectors, reply) },
       async perform(operating) {
         operating.report({ model });
-        const { vectors: made, ...report } = await call.io.embed(
-          { connection: operating.connection(), model, texts },
-          call,
+        const request = { connection: operating.connection(), model, texts };
+        const { vectors: made, ...report } = await within(unlessLimited(call, CALL_SECONDS), call, model, (caller) =>
+          call.io.embed(request, caller),
         );
         operating.report(report);
         return made;

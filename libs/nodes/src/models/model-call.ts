@@ -3,10 +3,14 @@ import type { ModelMessage, ModelReply, NodeCall, Operating, StoredFile, ToolOff
 import { asText, json, parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
+import { unlessLimited, within } from '../connections/time-limit.js';
 import { connectionField } from '../connections/use.js';
 import { openFiles, type FileValue } from '../files/file.js';
 import { schemaField } from '../people/question.js';
 import { structuredFrom } from './structured.js';
+
+/** For one call of a model or a tool server, where the node has no `timeoutSeconds`. */
+export const CALL_SECONDS = 600;
 
 export const modelFields = {
   connection: connectionField('model'),
@@ -77,7 +81,9 @@ export function callModel(call: NodeCall, key: string, asking: Asking): Promise<
       const opened = await Promise.all(messages.map((message) => withBytes(message, call)));
       const onText = stream ? operating.stream : undefined;
       const request = { ...settings, connection: operating.connection(), messages: opened, onText };
-      const reply = await call.io.generate(request, call);
+      const reply = await within(unlessLimited(call, CALL_SECONDS), call, model, (caller) =>
+        call.io.generate(request, caller),
+      );
       operating.report({ usage: reply.usage, provider: reply.provider, model: reply.model });
       return accept(reply, asking);
     },

@@ -7,3 +7,4 @@ export { httpTriggerConfig, type HttpTriggerConfig } from './http-trigger.js';
 export { receivedFile, type ReceivedFile } from './received-file.js';
 export { scheduleConfig, tickOutput, type ScheduleConfig } from './schedule.js';
 export { lastTick, nextTick } from './ticks.js';
+export { chatConfig } from './chat.js';

@@ -1,3 +1,4 @@
+import { isOutage } from '../database/outage.js';
 import { isUnavailable } from '../rpc/refusal.js';
 import { pause } from './pause.js';
 
@@ -7,7 +8,7 @@ export async function persist<Result>(call: () => Promise<Result>, signal: Abort
     try {
       return await call();
     } catch (error) {
-      if (!isUnavailable(error)) throw error;
+      if (!isUnavailable(error) && !isOutage(error)) throw error;
       await pause(delayMs, signal);
       if (signal.aborted) throw error;
     }

@@ -1,4 +1,4 @@
-import { health, registry, scheduler, tests, traces } from '@greenroom/contracts';
+import { health, registry, scheduler, sessions, tests, traces } from '@greenroom/contracts';
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { CONFIG, type PlatformConfig, type ServiceName } from '../service/config.js';
 import { connectRpc, type Rpc, type RpcDefinition } from './rpc-client.js';
@@ -10,6 +10,7 @@ export class Peers implements OnApplicationShutdown {
   readonly scheduler: Rpc<scheduler.SchedulerServiceService>;
   readonly traces: Rpc<traces.TraceServiceService>;
   readonly tests: Rpc<tests.TestServiceService>;
+  readonly sessions: Rpc<sessions.SessionServiceService>;
   private readonly connections = new Map<
     ServiceName,
     { client: Rpc<health.HealthServiceService>; close: () => void }
@@ -20,6 +21,11 @@ export class Peers implements OnApplicationShutdown {
     this.scheduler = this.connect(scheduler.SchedulerServiceService, 'scheduler', config.GREENROOM_SCHEDULER_ADDRESS);
     this.traces = this.connect(traces.TraceServiceService, 'trace-collector', config.GREENROOM_TRACE_COLLECTOR_ADDRESS);
     this.tests = this.connect(tests.TestServiceService, 'test-service', config.GREENROOM_TEST_SERVICE_ADDRESS);
+    this.sessions = this.connect(
+      sessions.SessionServiceService,
+      'session-service',
+      config.GREENROOM_SESSION_SERVICE_ADDRESS,
+    );
   }
 
   /** Resolves if that service is ready. */

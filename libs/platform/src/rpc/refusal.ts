@@ -8,6 +8,7 @@ export const REFUSALS = {
   conflict: { grpc: status.ABORTED, http: 409 },
   'too-large': { grpc: status.OUT_OF_RANGE, http: 413 },
   unprocessable: { grpc: status.FAILED_PRECONDITION, http: 422 },
+  busy: { grpc: status.RESOURCE_EXHAUSTED, http: 429 },
   unavailable: { grpc: status.UNAVAILABLE, http: 503 },
 } as const;
 

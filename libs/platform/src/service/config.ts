@@ -18,6 +18,7 @@ export const DEFAULT_PORTS = {
   executor: { http: 8083, grpc: 9083 },
   'trace-collector': { http: 8084, grpc: 9084 },
   'test-service': { http: 8085, grpc: 9085 },
+  'session-service': { http: 8086, grpc: 9086 },
 } as const;
 
 export type ServiceName = keyof typeof DEFAULT_PORTS;
@@ -79,6 +80,7 @@ export const platformConfig = z.object({
   GREENROOM_SCHEDULER_ADDRESS: addressOf('scheduler'),
   GREENROOM_TRACE_COLLECTOR_ADDRESS: addressOf('trace-collector'),
   GREENROOM_TEST_SERVICE_ADDRESS: addressOf('test-service'),
+  GREENROOM_SESSION_SERVICE_ADDRESS: addressOf('session-service'),
 });
 
 export const databaseConfig = z.object({

@@ -9,6 +9,11 @@ export function hashOf(content: string | Uint8Array): string {
   return createHash('sha256').update(content).digest('hex');
 }
 
+/** The same id for the same text. */
+export function uuidFrom(text: string): string {
+  return hashOf(text).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+}
+
 /** Safe to repeat. */
 export async function writeChunks(
   store: ChunkStore,

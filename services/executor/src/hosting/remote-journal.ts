@@ -1,6 +1,6 @@
 import { scheduler } from '@greenroom/contracts';
 import type { Commit, Entry, Job, Journal, OpenQuestion, Receipt, Stop } from '@greenroom/engine';
-import { hashOf, packEntries, stateWritesOf, type Packer, type StoredResult } from '@greenroom/runs';
+import { packEntries, stateWritesOf, uuidFrom, type Packer, type StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { partsOf } from '../tracing/trace-parts.js';
 import type { TracePublisher } from '../tracing/trace-publisher.service.js';
@@ -70,7 +70,7 @@ export class RemoteJournal implements Journal {
         workflowId ? stateWritesOf({ workflowId, kind }, change, this.job.session) : [],
       ),
       shares: [...shares].map(([key, job]) => ({
-        id: this.shareId(key),
+        id: uuidFrom(`${this.job.id} ${key}`),
         key,
         jobPacked: job && this.packer.pack(job),
       })),
@@ -81,10 +81,6 @@ export class RemoteJournal implements Journal {
       wakeAt: stop?.type === 'parked' ? stop.wakeAt : undefined,
       ending: stop?.type === 'ended' ? this.endingOf(stop) : undefined,
     };
-  }
-
-  private shareId(key: string): string {
-    return hashOf(`${this.job.id} ${key}`).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
   }
 
   private questionOf({ data, deadline, ...question }: OpenQuestion): Omit<scheduler.QuestionChange, 'task'> {

@@ -23,6 +23,6 @@ import { Users } from './users.service.js';
     AccessGuard,
     { provide: APP_GUARD, useExisting: AccessGuard },
   ],
-  exports: [ApiKeys],
+  exports: [Credentials, ApiKeys],
 })
 export class AccessModule {}

@@ -24,12 +24,15 @@ export function cookieToken(request: FastifyRequest): string | undefined {
 }
 
 /** Browsers send `Sec-Fetch-Site` only to HTTPS and localhost. A sandboxed page is cross-site, and its origin `null`. */
-export function requireOwnOrigin({ headers: { origin, 'sec-fetch-site': site }, host }: FastifyRequest): void {
-  const own =
-    site === undefined
-      ? origin === undefined || origin === `http://${host}` || origin === `https://${host}`
-      : site === 'same-origin' || site === 'none';
-  if (!own) throw new HttpProblem(403, 'a page of another origin cannot sign in or use the session cookie');
+export function isOwnOrigin({ headers: { origin, 'sec-fetch-site': site }, host }: FastifyRequest): boolean {
+  return site === undefined
+    ? origin === undefined || origin === `http://${host}` || origin === `https://${host}`
+    : site === 'same-origin' || site === 'none';
+}
+
+export function requireOwnOrigin(request: FastifyRequest): void {
+  if (!isOwnOrigin(request))
+    throw new HttpProblem(403, 'a page of another origin cannot sign in or use the session cookie');
 }
 
 /** With no session, it clears the cookie. */

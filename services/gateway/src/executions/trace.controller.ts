@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { logNotices } from '@greenroom/contracts';
-import { hasEnded, spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
-import { Bell, Bus, Lifetime, pause } from '@greenroom/platform';
+import { spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
+import { Bell, Bus, Lifetime, unlessMissing } from '@greenroom/platform';
 import { Executions, storedLineSchema, Traces } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { Controller, StreamableFile } from '@nestjs/common';
@@ -9,12 +9,14 @@ import { z } from 'zod';
 import { logFilters } from '../history/filters.js';
 import { listOf, offsetOf, pageQuery, streamedList } from '../http/lists.js';
 import { Checked, patienceOf, route, Route, type Call } from '../http/route.js';
+import { SessionTraces } from '../sessions/session-traces.service.js';
 import { TokenFeed } from './token-feed.js';
 
 const spans = route({
   method: 'GET',
   path: '/executions/:id/spans',
   summary: "List a run's spans, in the order in which they opened",
+  description: "A session's id gives the spans of all its turns.",
   access: 'viewer',
   query: pageQuery.extend({
     nodeId: logFilters.nodeId,
@@ -47,8 +49,6 @@ const events = route({
   replies: { 200: 'The events, as text/event-stream', 204: 'The run has ended, and there is no later event' },
 });
 
-/** How long a read waits for the trace of a run that has just ended. */
-const TRACE_PATIENCE_MS = 3_000;
 /** Notices can be lost, so the log is also looked at this often. The comment sent each time keeps proxies from hanging up. */
 const POLL_MS = 2_000;
 
@@ -57,23 +57,24 @@ export class TraceController {
   constructor(
     private readonly executions: Executions,
     private readonly traces: Traces,
+    private readonly sessions: SessionTraces,
     private readonly bus: Bus,
     private readonly lifetime: Lifetime,
   ) {}
 
   @Route(spans)
   async listSpans(@Checked() { params: { id }, query }: Call<typeof spans>): Promise<StreamableFile> {
-    const whole = await this.traceSettled(id);
-    const { total, items } = await this.traces.spans(id, offsetOf(query), query.pageSize, {
-      nodeId: query.nodeId,
-      spanType: query.type,
-    });
+    const stretch = [id, offsetOf(query), query.pageSize, { nodeId: query.nodeId, spanType: query.type }] as const;
+    const run = await unlessMissing(this.executions.traceSettled(id).then((whole) => ({ whole })));
+    if (!run) return streamedList(await this.sessions.spans(...stretch));
+    const { whole } = run;
+    const { total, items } = await this.traces.spans(...stretch);
     return streamedList({ total, items: whole ? closingLost(items, whole) : items });
   }
 
   @Route(logs)
   async listRunLogs(@Checked() { params: { id }, query }: Call<typeof logs>): Promise<StreamableFile> {
-    await this.traceSettled(id);
+    await this.executions.traceSettled(id);
     const { page, pageSize: limit, ...filter } = query;
     const skip = offsetOf(query);
     if (Object.keys(filter).length === 0) return streamedList(await this.traces.logs(id, skip, limit));
@@ -87,7 +88,7 @@ export class TraceController {
   ): Promise<StreamableFile | undefined> {
     const after = Number(headers['last-event-id'] ?? 0);
     // An EventSource reconnects after a stream ends, and 204 is what stops it.
-    if ((await this.traceSettled(id)) && (await this.traces.logs(id, after, 1)).total <= after)
+    if ((await this.executions.traceSettled(id)) && (await this.traces.logs(id, after, 1)).total <= after)
       return void reply.status(204);
     reply.header('cache-control', 'no-store').header('x-accel-buffering', 'no');
     const stream = Readable.from(this.eventsOf(id, after, patienceOf(reply, this.lifetime.signal)), {
@@ -122,22 +123,12 @@ export class TraceController {
         if (!ended && (await bell.wait(POLL_MS, signal))) continue;
         isLogDue = true;
         // A failed run may have been resumed since its `run.ended`.
-        traced = (await this.traceSettled(id)) !== undefined;
+        traced = (await this.executions.traceSettled(id)) !== undefined;
         if (!ended) yield ':\n\n';
       }
     } finally {
       stopListening();
       tokens.close();
-    }
-  }
-
-  /** The run, if no more of its trace will come. That arrives just after the run's end, and whoever has seen the end expects all of it. */
-  private async traceSettled(id: string): Promise<ExecutionSummary | undefined> {
-    const deadline = performance.now() + TRACE_PATIENCE_MS;
-    for (let delayMs = 10; ; delayMs = Math.min(2 * delayMs, 200)) {
-      const { summary, traced } = await this.executions.summary(id);
-      if (traced || !hasEnded(summary.status) || performance.now() > deadline) return traced ? summary : undefined;
-      await pause(delayMs);
     }
   }
 }

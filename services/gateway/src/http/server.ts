@@ -5,6 +5,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import type { FastifyReply } from 'fastify';
 import { AccessGuard } from '../access/access.guard.js';
 import type { GatewayConfig } from '../gateway.config.js';
+import { Sockets } from '../sessions/sockets.service.js';
 import { serveWebApp } from '../web/web-app.js';
 import { openApiDocument, routesOf } from './openapi.js';
 import { problemOf, sendProblem } from './problem.js';
@@ -29,6 +30,7 @@ export function createAdapter(config: GatewayConfig): FastifyAdapter {
 export async function prepareServer(app: NestFastifyApplication): Promise<void> {
   const server = app.getHttpAdapter().getInstance();
   const guard = app.get(AccessGuard);
+  app.get(Sockets).mount(server);
   server.addHook('onRequest', (request, reply) => guard.admit(request, reply));
   server.addHook('onRoute', (route) => {
     route.bodyLimit = specIn(route.config)?.bodyLimit ?? route.bodyLimit;

@@ -9,7 +9,7 @@ const BATCH = 100;
 
 /**
  * Deletes what is older than `GREENROOM_RETENTION_DAYS`, in every service, each thing before what it refers to:
- * test runs, traces, executions, files, chunks. Every step is safe to repeat, so a pass that is cut short is
+ * sessions, test runs, traces, executions, files, chunks. Every step is safe to repeat, so a pass that is cut short is
  * finished by the next, on any replica.
  */
 @Injectable()
@@ -26,7 +26,9 @@ export class Retention implements OnApplicationBootstrap {
     const ageMs = this.config.GREENROOM_RETENTION_DAYS * DAY_MS;
     this.lifetime.every('deleting old runs', Math.min(Math.max(ageMs / 2, 500), 60_000), async () => {
       const before = new Date(Date.now() - ageMs);
-      // The test service may start after the scheduler.
+      // These two services may start after the scheduler.
+      const idle = { before: before.getTime() };
+      await this.repeat(() => persist(() => this.peers.sessions.deleteIdle(idle), this.lifetime.signal));
       const request = { endedBefore: before.getTime() };
       await this.repeat(() => persist(() => this.peers.tests.deleteOldBatches(request), this.lifetime.signal));
       await this.deleteExpired(before);

@@ -1,0 +1,38 @@
+import { CONFIG } from '@greenroom/platform';
+import { Inject, Injectable } from '@nestjs/common';
+import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import type { GatewayConfig } from '../gateway.config.js';
+import { HttpProblem } from '../http/problem.js';
+
+/** What a client may send, as each gateway counts it. */
+@Injectable()
+export class Allowances {
+  private readonly limiters: Record<'commands' | 'audio' | 'public', { limiter: RateLimiterMemory; what: string }>;
+
+  constructor(@Inject(CONFIG) config: GatewayConfig) {
+    const limit = (points: number, duration: number, what: string): { limiter: RateLimiterMemory; what: string } => ({
+      limiter: new RateLimiterMemory({ points, duration }),
+      what: `${points} ${what} in ${duration} s`,
+    });
+    this.limiters = {
+      commands: limit(100, 10, 'commands'),
+      // Several times what a microphone gives at the highest rate, so that a recording can be sent faster than it plays.
+      audio: limit(4_000_000, 10, 'bytes of audio'),
+      public: limit(config.GREENROOM_PUBLIC_CHAT_PER_MINUTE, 60, 'connections and messages from one address'),
+    };
+  }
+
+  /** `who` is a socket's id, or for `public` a network. */
+  async spend(name: keyof Allowances['limiters'], who: string, amount = 1): Promise<void> {
+    const { limiter, what } = this.limiters[name];
+    await limiter.consume(who, amount).catch((refusal: unknown) => {
+      const seconds = Math.ceil((refusal as RateLimiterRes).msBeforeNext / 1_000);
+      throw new HttpProblem(
+        429,
+        `the limit is ${what}; try again in ${seconds} s`,
+        {},
+        { 'retry-after': String(seconds) },
+      );
+    });
+  }
+}

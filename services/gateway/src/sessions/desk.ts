@@ -1,0 +1,102 @@
+import { randomUUID } from 'node:crypto';
+import { EndOfSpeech, wavOf } from '@greenroom/conversation';
+import type { ChatMessage, Command, CommandOf, Heard, Notice, SessionInfo } from '@greenroom/conversation';
+import type { FileInfo } from '@greenroom/engine';
+import { fileNameSchema, mediaTypeOf, mediaTypeSchema } from '@greenroom/nodes';
+import { encode, preview } from '@greenroom/workflow';
+import { HttpProblem } from '../http/problem.js';
+import type { Exchange, Guest } from './line.js';
+
+type Attachment = NonNullable<CommandOf<'message'>['attachments']>[number];
+
+/** Turns what a client says, in commands or in sound, into calls of the session service. */
+export class Desk {
+  private microphone: { readonly ear: EndOfSpeech; readonly sampleRate: number } | undefined;
+
+  constructor(
+    private readonly session: SessionInfo,
+    private readonly silenceMs: number,
+    private readonly guest: Guest,
+    private readonly exchange: Exchange,
+    private readonly tell: (notice: Notice) => void,
+  ) {}
+
+  async carryOut(command: Exclude<Command, { type: 'open' | 'resume' }>): Promise<unknown> {
+    const { sessions } = this.exchange.peers;
+    const sessionId = this.session.id;
+    switch (command.type) {
+      case 'message': {
+        const { id, text, attachments = [], speak = false } = command;
+        if (text.trim() === '' && attachments.length === 0) throw new HttpProblem(422, 'the message is empty');
+        await this.spend();
+        return this.send({
+          id,
+          text,
+          speak,
+          attachments: await Promise.all(attachments.map((each) => this.keep(each))),
+        });
+      }
+      case 'rerun': {
+        await this.spend();
+        const { turnId } = await sessions.rerun({ sessionId, commandJson: encode(command) });
+        return turnId && this.tell({ type: 'accepted', id: command.id ?? '', turn: turnId });
+      }
+      case 'stop':
+      case 'clear':
+        return sessions[command.type]({ sessionId });
+      case 'listen':
+        if (!this.session.listens) throw new HttpProblem(422, 'the workflow has no speech-to-text node');
+        this.microphone = { ear: new EndOfSpeech(command.sampleRate, this.silenceMs), sampleRate: command.sampleRate };
+        return;
+      case 'listen.end':
+        return this.follow(this.microphone?.ear.end() ?? []).finally(() => (this.microphone = undefined));
+    }
+  }
+
+  hear(pcm: Uint8Array): Promise<void> {
+    if (!this.microphone) throw new HttpProblem(400, 'send listen before any audio');
+    return this.follow(this.microphone.ear.hear(pcm));
+  }
+
+  /** Speaking over an answer stops it. */
+  private async follow(heard: readonly Heard[]): Promise<void> {
+    for (const moment of heard) {
+      this.tell({ type: `speech.${moment.type}` });
+      if (moment.type === 'started') await this.exchange.peers.sessions.stop({ sessionId: this.session.id });
+      else await this.sendSpoken(wavOf(moment.pcm, this.microphone?.sampleRate ?? 0));
+    }
+  }
+
+  private async sendSpoken(bytes: Uint8Array): Promise<void> {
+    await this.spend();
+    const audio = await this.exchange.files.upload({ name: 'speech.wav', mediaType: 'audio/wav', bytes });
+    await this.send({ id: randomUUID(), text: '', attachments: [], audio, speak: true });
+  }
+
+  private async send(message: ChatMessage): Promise<void> {
+    const { turnId } = await this.exchange.peers.sessions.send({
+      sessionId: this.session.id,
+      messageJson: encode(message),
+    });
+    this.tell({ type: 'accepted', id: message.id, turn: turnId });
+  }
+
+  private async keep(attachment: Attachment): Promise<FileInfo> {
+    const { files } = this.exchange;
+    if ('id' in attachment) {
+      if (!this.guest.caller)
+        throw new HttpProblem(403, 'a public chat takes only attachments that are sent with the message');
+      return (await files.open(attachment.id)).info;
+    }
+    const { name, base64, mediaType = await mediaTypeOf(name) } = attachment;
+    if (!fileNameSchema.safeParse(name).success)
+      throw new HttpProblem(400, `${preview(name)} is not a name for a file`);
+    if (!mediaTypeSchema.safeParse(mediaType).success)
+      throw new HttpProblem(400, `${preview(mediaType)} is not a media type`);
+    return files.upload({ name, mediaType, bytes: Buffer.from(base64, 'base64') });
+  }
+
+  private async spend(): Promise<void> {
+    if (this.guest.network !== undefined) await this.exchange.allowances.spend('public', this.guest.network);
+  }
+}

@@ -1,0 +1,80 @@
+import {
+  commandSchema,
+  eventBodySchema,
+  noticeSchema,
+  sessionModeSchema,
+  sessionSchema,
+  turnSchema,
+} from '@greenroom/conversation';
+import type { SessionInfo, Turn } from '@greenroom/conversation';
+import { Peers } from '@greenroom/platform';
+import { decodeAs } from '@greenroom/workflow';
+import { Controller } from '@nestjs/common';
+import { z } from 'zod';
+import { listOf, offsetOf, pageQuery, type List } from '../http/lists.js';
+import { Checked, route, Route, type Call } from '../http/route.js';
+import { SessionTraces } from './session-traces.service.js';
+
+const list = route({
+  method: 'GET',
+  path: '/sessions',
+  summary: 'List sessions, newest first',
+  description: 'With `Upgrade: websocket`, this is where a session is held. `/session-protocol` describes its frames.',
+  access: 'viewer',
+  query: pageQuery.extend({ workflowId: z.string().optional(), mode: sessionModeSchema.optional() }),
+  replies: { 200: listOf(sessionSchema) },
+});
+const read = route({
+  method: 'GET',
+  path: '/sessions/:id',
+  summary: 'Read a session',
+  description: 'Its trace is at `/executions/{id}/spans`, under the same id.',
+  access: 'viewer',
+  replies: { 200: sessionSchema },
+});
+const turns = route({
+  method: 'GET',
+  path: '/sessions/:id/turns',
+  summary: "List a session's turns, oldest first",
+  access: 'viewer',
+  query: pageQuery,
+  replies: { 200: listOf(turnSchema) },
+});
+const protocol = route({
+  method: 'GET',
+  path: '/session-protocol',
+  summary: "JSON Schemas of a session's frames",
+  access: 'viewer',
+  replies: { 200: z.object({ command: z.unknown(), event: z.unknown(), notice: z.unknown() }) },
+});
+
+@Controller()
+export class SessionsController {
+  constructor(
+    private readonly peers: Peers,
+    private readonly traces: SessionTraces,
+  ) {}
+
+  @Route(list)
+  async listSessions(@Checked() { query }: Call<typeof list>): Promise<List<SessionInfo>> {
+    const { sessionsJson, total } = await this.peers.sessions.listSessions(query);
+    return { items: sessionsJson.map(decodeAs<SessionInfo>), total };
+  }
+
+  @Route(read)
+  async readSession(@Checked() { params }: Call<typeof read>): Promise<SessionInfo> {
+    return decodeAs<SessionInfo>((await this.peers.sessions.getSession({ sessionId: params.id })).sessionJson);
+  }
+
+  @Route(turns)
+  async listTurns(@Checked() { params, query }: Call<typeof turns>): Promise<List<Turn>> {
+    const { items, total } = await this.traces.turns(params.id, offsetOf(query), query.pageSize);
+    return { items: items.map(({ speech, ...turn }) => turn), total };
+  }
+
+  @Route(protocol)
+  describeProtocol(): object {
+    const shapeOf = (schema: z.ZodType): object => z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+    return { command: shapeOf(commandSchema), event: shapeOf(eventBodySchema), notice: shapeOf(noticeSchema) };
+  }
+}

@@ -1,0 +1,124 @@
+import { ServerResponse, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import { SESSION_LIMITS } from '@greenroom/conversation';
+import { Bus, CONFIG, Lifetime, Log, Metrics, Peers } from '@greenroom/platform';
+import { Files } from '@greenroom/runs';
+import { Inject, Injectable } from '@nestjs/common';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { WebSocketServer } from 'ws';
+import { bearerToken } from '../access/access.guard.js';
+import { networkOf } from '../access/attempts.service.js';
+import { Credentials } from '../access/credentials.service.js';
+import { cookieToken, isOwnOrigin } from '../access/session-cookie.js';
+import type { GatewayConfig } from '../gateway.config.js';
+import { HttpProblem } from '../http/problem.js';
+import { API_PREFIX } from '../http/route.js';
+import { Allowances } from './allowances.service.js';
+import { Line, type Guest } from './line.js';
+
+const [MEMBERS, PUBLIC] = [`${API_PREFIX}/sessions`, `${API_PREFIX}/sessions/public`];
+/** How soon a dead peer, a revoked key and an event whose notice was lost are found. */
+const CHECK_MS = 10_000;
+const HEADS_MS = 1_000;
+const SOCKETS_PER_PUBLIC_ADDRESS = 50;
+
+/** Upgrades requests to WebSockets, and looks after those that are open. */
+@Injectable()
+export class Sockets {
+  private readonly lines = new Set<Line>();
+  private readonly upgrades = new WeakSet<IncomingMessage>();
+  private readonly servers = {
+    [MEMBERS]: new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: SESSION_LIMITS.frameBytes }),
+    [PUBLIC]: new WebSocketServer({
+      noServer: true,
+      clientTracking: false,
+      maxPayload: SESSION_LIMITS.publicFrameBytes,
+    }),
+  };
+
+  constructor(
+    private readonly peers: Peers,
+    private readonly bus: Bus,
+    private readonly files: Files,
+    private readonly credentials: Credentials,
+    private readonly allowances: Allowances,
+    private readonly lifetime: Lifetime,
+    private readonly log: Log,
+    @Inject(CONFIG) private readonly config: GatewayConfig,
+    metrics: Metrics,
+  ) {
+    const gauge = (name: string, help: string, of: (line: Line) => number): void =>
+      metrics.gauge(name, help, [], () =>
+        Promise.resolve([[{}, [...this.lines].reduce((sum, line) => sum + of(line), 0)]]),
+      );
+    gauge('sockets_open', 'WebSockets on this gateway', () => 1);
+    gauge(
+      'socket_buffered_bytes',
+      'What is held for clients that have not read it',
+      ({ socket }) => socket.bufferedAmount,
+    );
+  }
+
+  /** An upgrade goes through the router like any request, so that it is refused like one. */
+  mount(fastify: FastifyInstance): void {
+    fastify.server.on('upgrade', (request: IncomingMessage, socket: Socket, head: Buffer) => {
+      socket.on('error', () => socket.destroy());
+      socket.unshift(head);
+      this.upgrades.add(request);
+      const response = new ServerResponse(request);
+      response.assignSocket(socket);
+      response.on('finish', () => socket.destroySoon());
+      fastify.routing(request, response);
+    });
+    fastify.addHook('onRequest', async (request, reply) => {
+      if (this.upgrades.has(request.raw)) await this.upgrade(request, reply);
+    });
+    this.lifetime.every('checking sockets', CHECK_MS, () => Promise.all([...this.lines].map((line) => line.check())));
+    this.lifetime.every('looking for missed events', HEADS_MS, () => this.lookForMissed());
+    this.lifetime.signal.addEventListener('abort', () =>
+      this.lines.forEach((line) => line.hangUp(1012, 'the gateway is restarting')),
+    );
+  }
+
+  private async upgrade(request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const path = request.url.replace(/\/?(\?.*)?$/, '');
+    const server = this.servers[path];
+    if (!server) throw new HttpProblem(404, `a WebSocket is opened at ${MEMBERS}`);
+    const guest = path === PUBLIC ? await this.admitPublic(request) : await this.admitMember(request);
+    if (this.lifetime.isOver() || this.lines.size >= this.config.GREENROOM_MAX_SOCKETS)
+      throw new HttpProblem(503, 'this gateway takes no more sockets; try again shortly');
+
+    reply.hijack();
+    reply.raw.detachSocket(request.socket);
+    const { peers, bus, files, allowances, log } = this;
+    server.handleUpgrade(request.raw, request.socket, Buffer.alloc(0), (socket) => {
+      const line = new Line(socket, guest, { peers, bus, files, allowances, log });
+      this.lines.add(line);
+      socket.on('close', () => this.lines.delete(line));
+    });
+  }
+
+  private async admitMember(request: FastifyRequest): Promise<Guest> {
+    if (!isOwnOrigin(request)) throw new HttpProblem(403, 'a page of another origin cannot open a session');
+    const token = bearerToken(request) ?? cookieToken(request);
+    const caller = token === undefined ? undefined : await this.credentials.authenticate(token);
+    if (token === undefined || !caller)
+      throw new HttpProblem(401, 'sign in, or send an API key as "Authorization: Bearer KEY"');
+    return { caller, identifyAgain: () => this.credentials.authenticate(token) };
+  }
+
+  private async admitPublic(request: FastifyRequest): Promise<Guest> {
+    const network = networkOf(request.ip);
+    await this.allowances.spend('public', network);
+    if ([...this.lines].filter(({ guest }) => guest.network === network).length >= SOCKETS_PER_PUBLIC_ADDRESS)
+      throw new HttpProblem(429, `the limit is ${SOCKETS_PER_PUBLIC_ADDRESS} sockets from one address`);
+    return { network, foreignOrigin: isOwnOrigin(request) ? undefined : (request.headers.origin ?? 'null') };
+  }
+
+  private async lookForMissed(): Promise<void> {
+    const feeds = [...this.lines].flatMap(({ feed }) => feed ?? []);
+    if (feeds.length === 0) return;
+    const { heads } = await this.peers.sessions.getHeads({ sessionIds: feeds.map(({ sessionId }) => sessionId) });
+    feeds.forEach((feed, at) => feed.expect(heads[at] ?? 0));
+  }
+}

@@ -1,0 +1,14 @@
+import { sessions } from '@greenroom/contracts';
+import type { ServiceDefinition } from '@greenroom/platform';
+import { sessionConfig } from './session-service.config.js';
+import { SessionServiceModule } from './session-service.module.js';
+import { Initial1798700000000 } from './storage/initial.migration.js';
+
+export const sessionService: ServiceDefinition = {
+  name: 'session-service',
+  module: SessionServiceModule,
+  config: sessionConfig,
+  storage: { schema: 'sessions', migrations: [Initial1798700000000] },
+  rpc: sessions.SessionServiceService,
+  needs: ['registry', 'scheduler'],
+};

@@ -1,0 +1,10 @@
+import { integerSetting } from '@greenroom/platform';
+import { ioConfig } from '@greenroom/runs';
+import type { z } from 'zod';
+
+export const sessionConfig = ioConfig.extend({
+  /** How long a replica that has gone quiet keeps a turn. */
+  GREENROOM_SESSION_LEASE_MS: integerSetting(5_000, 500),
+});
+
+export type SessionConfig = z.output<typeof sessionConfig>;

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { sessions } from '@greenroom/contracts';
+import type { ChatMessage, CommandOf } from '@greenroom/conversation';
+import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { uuidFrom } from '@greenroom/runs';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Ledger } from '../storage/ledger.service.js';
+import type { TurnRow } from '../storage/turn-row.js';
+import { Directors } from '../turns/directors.service.js';
+import type { Session } from './session.js';
+
+@RpcController(sessions.SessionServiceService)
+export class CommandsController {
+  constructor(
+    private readonly database: Database,
+    private readonly ledger: Ledger,
+    private readonly directors: Directors,
+  ) {}
+
+  async send({ sessionId, messageJson }: sessions.SendRequest): Promise<sessions.SendResponse> {
+    return { turnId: await this.accept(sessionId, decodeAs<ChatMessage>(messageJson)) };
+  }
+
+  async stop({ sessionId }: sessions.StopRequest): Promise<sessions.StopResponse> {
+    await this.ledger.change(sessionId, (session) => session.stop());
+    return {};
+  }
+
+  async clear({ sessionId }: sessions.ClearRequest): Promise<sessions.ClearResponse> {
+    await this.ledger.change(sessionId, (session) => session.clear());
+    return {};
+  }
+
+  async rerun({ sessionId, commandJson }: sessions.RerunRequest): Promise<sessions.RerunResponse> {
+    const { turn, id, text } = decodeAs<CommandOf<'rerun'>>(commandJson);
+    const later = await this.database.query<Pick<TurnRow, 'id' | 'number' | 'message_json'>>(
+      `select id, number, case when id = $2 then message_json end as message_json from sessions.turns
+       where session_id = $1 and number >= (select number from sessions.turns where session_id = $1 and id = $2) order by number`,
+      [sessionId, turn],
+    );
+    const [first] = later;
+    if (!first) throw new Refusal('not-found', 'the session has no such turn');
+    const truncate = (session: Session): void => {
+      if (session.state.turns !== later.at(-1)?.number) throw new Refusal('conflict', 'another message came meanwhile');
+      session.truncate(
+        first.id,
+        first.number,
+        later.map((row) => row.id),
+      );
+    };
+    if (id === undefined) {
+      await this.ledger.change(sessionId, truncate);
+      await this.directors.rewind(sessionId);
+      return {};
+    }
+    const message = {
+      ...decodeAs<ChatMessage>(first.message_json),
+      id,
+      ...(text !== undefined && { text, audio: undefined }),
+    };
+    return { turnId: await this.accept(sessionId, message, truncate) };
+  }
+
+  /** A turn's id comes from its message's, and is its run's too, so a message that comes twice runs once. */
+  private async accept(sessionId: string, message: ChatMessage, first?: (session: Session) => void): Promise<string> {
+    const turn = uuidFrom(`${sessionId} ${encode(message.id)}`);
+    const director = randomUUID();
+    for (;;) {
+      const [seen] = await this.database.query<{ turns: number; known: boolean }>(
+        'select count(*)::int as turns, coalesce(bool_or(id = $2), false) as known from sessions.turns where session_id = $1',
+        [sessionId, turn],
+      );
+      if (seen?.known) return turn;
+      const accepted = await this.ledger.change(sessionId, (session) => {
+        // A message that came since the look may be this one, from another socket.
+        if (session.state.turns !== seen?.turns) return undefined;
+        session.requireRoom();
+        first?.(session);
+        session.accept(turn, message, director);
+        return session;
+      });
+      if (!accepted) continue;
+      if (accepted.state.current?.director === director) this.directors.direct(accepted, director);
+      return turn;
+    }
+  }
+}

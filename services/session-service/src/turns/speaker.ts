@@ -1,0 +1,118 @@
+import { firstSentence, pcmOf, sessionSpan, spanIdOf, type Turn, type TurnEnding } from '@greenroom/conversation';
+import { messageOf, type Span } from '@greenroom/engine';
+import { Bell } from '@greenroom/platform';
+import type { Direction } from './direction.js';
+
+/** About a second of sound, which keeps an event small. */
+const PIECE_BYTES = 48_000;
+
+export interface Voice {
+  readonly nodeId: string;
+  /** Gives a WAV file. */
+  speak(text: string, signal: AbortSignal): Promise<Uint8Array>;
+}
+
+/** The text of one call of a model, as far as it has come. */
+interface Passage {
+  text: string;
+  spoken: number;
+}
+
+/** Speaks a turn's answer sentence by sentence, beginning while the model still writes. */
+export class Speaker {
+  /** An agent may say something before it calls a tool. Only the last can still grow. */
+  private readonly passages: Passage[];
+  private readonly bell = new Bell();
+  private readonly signal: AbortSignal;
+  private readonly speaking: Promise<Partial<TurnEnding>>;
+  private isFinished = false;
+
+  constructor(
+    private readonly direction: Direction,
+    private readonly turn: Turn,
+    private readonly voice: Voice,
+    private readonly spans: Span[],
+  ) {
+    const { spoken } = direction.current;
+    this.passages = [{ text: spoken, spoken: spoken.length }];
+    this.signal = AbortSignal.any([direction.signal, direction.stopping.signal]);
+    this.speaking = this.speakAll().catch((error: unknown) => ({ error: `speaking failed: ${messageOf(error)}` }));
+  }
+
+  prompt(offset: number, text: string): void {
+    const last = this.passages.at(-1);
+    if (this.isFinished) return;
+    if (offset === 0) this.passages.push({ text, spoken: 0 });
+    else if (last?.text.length === offset) last.text += text;
+    this.bell.ring();
+  }
+
+  /** `whole` is what the node was given to say. Without it, as after a failure, no further sentence is begun. */
+  async finish(whole: string | undefined): Promise<Partial<TurnEnding>> {
+    const last = this.passages.at(-1);
+    if (whole === undefined) this.passages.length = 0;
+    else if (last && whole.startsWith(last.text)) last.text = whole;
+    else this.passages.push({ text: whole, spoken: 0 });
+    this.isFinished = true;
+    this.bell.ring();
+    const outcome = await this.speaking;
+    const first = this.spans.find(({ status }) => status === 'completed')?.end_time;
+    return {
+      ...(this.direction.stopping.signal.aborted ? { status: 'stopped' } : outcome),
+      ...(first && { timeToFirstAudioMs: Date.parse(first) - Date.parse(this.turn.acceptedAt) }),
+    };
+  }
+
+  private async speakAll(): Promise<Partial<TurnEnding>> {
+    while (!this.signal.aborted) {
+      const [passage, next] = this.passages;
+      const rest = passage?.text.slice(passage.spoken) ?? '';
+      const sentence = firstSentence(rest) ?? (next || this.isFinished ? rest : '');
+      if (passage && sentence !== '')
+        await this.say(sentence.trim(), passage.text.slice(0, (passage.spoken += sentence.length)));
+      else if (next) this.passages.shift();
+      else if (this.isFinished) break;
+      else await this.bell.wait(Infinity, this.signal);
+    }
+    return {};
+  }
+
+  private async say(text: string, spoken: string): Promise<void> {
+    if (!/[\p{L}\p{N}]/u.test(text)) return;
+    const { direction, spans, turn } = this;
+    const started = new Date().toISOString();
+    const note = (fields: Pick<Span, 'status'> & Partial<Span>): void => {
+      const span = sessionSpan(direction.info.id, `${turn.id} ${spans.length}`, {
+        span_type: 'OPERATION',
+        name: 'text-to-speech',
+        parent_span_id: spanIdOf(turn.id),
+        node_id: this.voice.nodeId,
+        inputs: { text },
+        start_time: started,
+        end_time: new Date().toISOString(),
+        ...fields,
+      });
+      spans.push(span);
+    };
+    let sound;
+    try {
+      sound = pcmOf(await this.voice.speak(text, this.signal));
+    } catch (error) {
+      note(this.signal.aborted ? { status: 'cancelled' } : { status: 'failed', error: messageOf(error) });
+      await direction.tell((session) => session.changeTurn(turn.id, { speech: spans }));
+      throw error;
+    }
+
+    const { pcm, sampleRate } = sound;
+    note({ status: 'completed', outputs: { seconds: pcm.length / 2 / sampleRate } });
+    await direction.tell((session, current) => {
+      session.changeTurn(turn.id, { speech: spans });
+      if (current.stopping || current.spoken === spoken) return;
+      current.spoken = spoken;
+      for (let from = 0; from < pcm.length; from += PIECE_BYTES) {
+        const piece = Buffer.from(pcm.subarray(from, from + PIECE_BYTES)).toString('base64');
+        session.emit({ type: 'audio', turn: turn.id, sampleRate, pcm: piece, ...(from === 0 && { text }) });
+      }
+    });
+  }
+}

@@ -1,0 +1,164 @@
+import { scheduler, sessionNotices, tokenNotices } from '@greenroom/contracts';
+import { castingOf, chatInput, endingOf, HISTORY_TURNS, speechIn, spanIdOf, traceIdOf } from '@greenroom/conversation';
+import type { Casting, SessionEvent, Turn, TurnEnding } from '@greenroom/conversation';
+import { hasEnded, type Execution, type Token } from '@greenroom/engine';
+import { Bus, Database, Log, Peers, Refusal, unlessMissing } from '@greenroom/platform';
+import { Executions, Programs, RunStarter, RunWatcher, Traces } from '@greenroom/runs';
+import { decodeAs, encode } from '@greenroom/workflow';
+import { Injectable } from '@nestjs/common';
+import { Stages } from '../sessions/stages.service.js';
+import { turnOf, type TurnRow } from '../storage/turn-row.js';
+import type { Direction } from './direction.js';
+import { LogRelay } from './log-relay.js';
+import { TokenRelay } from './token-relay.js';
+import { Voices } from './voices.service.js';
+
+/** What a turn runs, and how to start it if that has not been done. */
+interface Cue {
+  readonly casting: Casting;
+  start(): Promise<unknown>;
+}
+
+/** Runs one turn: starts its run, passes on what the run says, speaks the answer, and gives how it ended. */
+@Injectable()
+export class TurnRunner {
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly peers: Peers,
+    private readonly stages: Stages,
+    private readonly programs: Programs,
+    private readonly starter: RunStarter,
+    private readonly watcher: RunWatcher,
+    private readonly executions: Executions,
+    private readonly traces: Traces,
+    private readonly voices: Voices,
+    private readonly log: Log,
+  ) {}
+
+  async run(direction: Direction, isTakenOver: boolean): Promise<TurnEnding> {
+    const stopListening = this.bus.listen(sessionNotices(direction.info.id), ({ events }) => {
+      for (const { eventJson } of events.filter((event) => event.eventJson.includes('"turn.stopping"'))) {
+        const event = decodeAs<SessionEvent>(eventJson);
+        if (event.type === 'turn.stopping' && event.turn === direction.current.turn) direction.stopping.abort();
+      }
+    });
+    try {
+      const rows = direction.persist(() => this.readTurns(direction));
+      const [[row], cue] = await Promise.all([
+        rows,
+        direction.persist(() => this.cueFor(direction, rows, isTakenOver)),
+      ]);
+      return await this.perform(direction, cue, row as TurnRow, isTakenOver);
+    } catch (error) {
+      if (direction.signal.aborted) throw error;
+      if (error instanceof Refusal) return { status: 'failed', answer: null, error: error.message };
+      // Another replica would meet the same fault, and the session would never move on.
+      this.log.error('a turn broke', error, { executionId: direction.current.turn });
+      return { status: 'failed', answer: null, error: "the turn broke; the session service's log has the cause" };
+    } finally {
+      stopListening();
+    }
+  }
+
+  private async perform(direction: Direction, cue: Cue, row: TurnRow, isTakenOver: boolean): Promise<TurnEnding> {
+    const { casting } = cue;
+    const turn = turnOf(row, direction.state);
+    const speaker = this.voices.speakerFor(direction, casting, turn, row.speech_json);
+    const tokens = new TokenRelay(direction, casting, turn, speaker);
+    const stopListening = this.bus.listen(tokenNotices(turn.id), ({ tokenJson }) =>
+      tokens.pass(decodeAs<Token>(tokenJson)),
+    );
+    const log = direction.info.mode === 'public' ? undefined : new LogRelay(direction, this.bus, this.traces);
+    try {
+      const execution = await this.runToEnd(direction, cue);
+      const { heard, toSay } = speechIn(execution, casting);
+      const spoken = speaker?.finish(toSay);
+      if (isTakenOver || tokens.hasGap) await tokens.repair(await direction.persist(() => this.callsOf(turn)));
+      await Promise.all([tokens.finish(heard), log?.finish()]);
+
+      const usage = {
+        inputTokens: execution.tokens.input,
+        outputTokens: execution.tokens.output,
+        cost: execution.cost,
+      };
+      return { ...endingOf(execution, casting.exits), usage, ...(await spoken) };
+    } finally {
+      stopListening();
+      log?.close();
+    }
+  }
+
+  private async runToEnd(direction: Direction, cue: Cue): Promise<Execution> {
+    const { signal, stopping, current } = direction;
+    const executionId = current.turn;
+    const cancel = (): void => {
+      const request = {
+        executionId,
+        action: scheduler.Action.ACTION_CANCEL,
+        reasonJson: encode('stopped by the client'),
+      };
+      // It is refused if the run has just ended.
+      direction.persist(() => this.peers.scheduler.control(request)).catch(() => undefined);
+    };
+    const start = async (): Promise<string> => {
+      await direction.persist(() => cue.start());
+      if (stopping.signal.aborted) cancel();
+      else stopping.signal.addEventListener('abort', cancel);
+      return executionId;
+    };
+    await direction.persist(() =>
+      this.watcher.follow(executionId, { until: ({ status }) => hasEnded(status), signal }, start),
+    );
+    signal.throwIfAborted();
+    stopping.signal.removeEventListener('abort', cancel);
+    return direction.persist(() => this.executions.get(executionId));
+  }
+
+  /** A run that has begun stays on its own version of the workflow. */
+  private async cueFor(
+    { info, state, current }: Direction,
+    rows: Promise<TurnRow[]>,
+    isTakenOver: boolean,
+  ): Promise<Cue> {
+    const begun = isTakenOver && (await unlessMissing(this.executions.job(current.turn)));
+    if (begun) {
+      const { program } = await this.programs.ofRun(begun.programHash);
+      return { casting: castingOf(program, info.trigger) as Casting, start: () => Promise.resolve() };
+    }
+    const { runnable, casting } = await this.stages.find(info);
+    const start = async (): Promise<string> => {
+      const [turn, ...earlier] = (await rows).map((row) => turnOf(row, state));
+      const exchanges = earlier
+        .reverse()
+        .map(({ message, ending }) => ({ said: message.text, answer: ending?.answer ?? null }));
+      return this.starter.start({
+        id: current.turn,
+        runnable,
+        kind: info.mode === 'test' ? 'development' : 'production',
+        trigger: casting.trigger,
+        input: chatInput((turn as Turn).message, exchanges),
+        session: info.id,
+        startedBy: info.startedBy ?? undefined,
+        caller: { traceId: traceIdOf(info.id), spanId: spanIdOf(current.turn) },
+      });
+    };
+    return { casting, start };
+  }
+
+  /** The turn, and then those before it in the history, newest first. */
+  private readTurns({ info, state, current }: Direction): Promise<TurnRow[]> {
+    return this.database.query(
+      `select * from sessions.turns
+       where session_id = $1 and number <= (select number from sessions.turns where session_id = $1 and id = $2)
+         and not number <@ any($3::int4range[])
+       order by number desc limit $4`,
+      [info.id, current.turn, state.dropped.map(([first, last]) => `[${first},${last}]`), HISTORY_TURNS + 1],
+    );
+  }
+
+  private async callsOf({ id }: Turn): ReturnType<Traces['spans']> {
+    await this.executions.traceSettled(id);
+    return this.traces.spans(id, 0, Infinity, { spanType: 'LLM' });
+  }
+}

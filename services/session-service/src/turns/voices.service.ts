@@ -1,0 +1,59 @@
+import type { Casting, Turn } from '@greenroom/conversation';
+import { messageOf, Secrets, type Connection, type Span } from '@greenroom/engine';
+import { createIo } from '@greenroom/nodes';
+import { CONFIG } from '@greenroom/platform';
+import { Connections, ioOptionsOf } from '@greenroom/runs';
+import { decodeAs } from '@greenroom/workflow';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { SessionConfig } from '../session-service.config.js';
+import type { Direction } from './direction.js';
+import { Speaker } from './speaker.js';
+
+const SENTENCE_TIMEOUT_MS = 60_000;
+
+/** Gives a turn the voice that its workflow's `text-to-speech` node names. */
+@Injectable()
+export class Voices implements OnApplicationShutdown {
+  private readonly io: ReturnType<typeof createIo>;
+
+  constructor(
+    private readonly connections: Connections,
+    @Inject(CONFIG) config: SessionConfig,
+  ) {
+    this.io = createIo(ioOptionsOf(config));
+  }
+
+  speakerFor(direction: Direction, { speaker }: Casting, turn: Turn, speechJson: string | null): Speaker | undefined {
+    if (!speaker || !turn.message.speak) return undefined;
+    const {
+      connection: name,
+      model,
+      voice,
+    } = speaker.node.config as { connection: string; model?: string; voice?: string };
+    const secrets = new Secrets();
+    let opening: Promise<Connection> | undefined;
+
+    const speak = async (text: string, stopped: AbortSignal): Promise<Uint8Array> => {
+      const connection = await (opening ??= this.open(name, direction));
+      for (const secret of connection.secrets) secrets.add(secret);
+      const signal = AbortSignal.any([stopped, AbortSignal.timeout(SENTENCE_TIMEOUT_MS)]);
+      const caller = { signal, hide: (secret: string) => secrets.add(secret), setInDoubt: () => undefined };
+      return this.io.speak({ connection, model, voice, text }, caller).catch((error: unknown) => {
+        throw new Error(secrets.maskText(messageOf(error)));
+      });
+    };
+    return new Speaker(direction, turn, { nodeId: speaker.id, speak }, decodeAs<Span[]>(speechJson ?? '[]'));
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.io.close();
+  }
+
+  private async open(name: string, direction: Direction): Promise<Connection> {
+    const kind = direction.info.mode === 'test' ? 'development' : 'production';
+    const [found] = await direction.persist(() => this.connections.open([name], kind));
+    if (!found || 'fault' in found) throw new Error(found?.fault);
+    if (found.type !== 'speech') throw new Error(`the connection "${name}" is not of type speech`);
+    return found;
+  }
+}
