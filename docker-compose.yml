@@ -22,7 +22,6 @@ x-service: &service
     GREENROOM_TRACE_COLLECTOR_ADDRESS: dns:///trace-collector:9090
     GREENROOM_TEST_SERVICE_ADDRESS: dns:///test-service:9090
     GREENROOM_SESSION_SERVICE_ADDRESS: dns:///session-service:9090
-    GREENROOM_SESSION_SERVICE_ADDRESS: dns:///session-service:9090
   volumes: [platform-secrets:/secrets/platform:ro, database-secrets:/secrets/database:ro]
   tmpfs: [/tmp]
   depends_on:
@@ -41,7 +40,6 @@ services:
   scheduler: { <<: *service, command: [scheduler] }
   trace-collector: { <<: *service, command: [trace-collector] }
   test-service: { <<: *service, command: [test-service] }
-  session-service: { <<: *service, command: [session-service] }
   session-service: { <<: *service, command: [session-service] }
   executor:
     <<: *service

@@ -12,7 +12,6 @@ resources:
   - services/trace-collector.yaml
   - services/test-service.yaml
   - services/session-service.yaml
-  - services/session-service.yaml
   - worker.yaml
   - executor-access.yaml
   - network-policies.yaml
@@ -34,5 +33,4 @@ configMapGenerator:
       - GREENROOM_SCHEDULER_ADDRESS=dns:///scheduler:9090
       - GREENROOM_TRACE_COLLECTOR_ADDRESS=dns:///trace-collector:9090
       - GREENROOM_TEST_SERVICE_ADDRESS=dns:///test-service:9090
-      - GREENROOM_SESSION_SERVICE_ADDRESS=dns:///session-service:9090
       - GREENROOM_SESSION_SERVICE_ADDRESS=dns:///session-service:9090
