@@ -1,5 +1,6 @@
 export * from './protocol/commands.js';
 export * from './protocol/events.js';
+export * from './protocol/limits.js';
 export * from './protocol/session-client.js';
 export * from './protocol/transcript.js';
 export * from './turns/casting.js';

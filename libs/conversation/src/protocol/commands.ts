@@ -1,26 +1,23 @@
-import { MIB } from '@greenroom/workflow';
 import { z } from 'zod';
-
-export const SESSION_LIMITS = {
-  frameBytes: 16 * MIB,
-  publicFrameBytes: 4 * MIB,
-  textLength: 100_000,
-  attachments: 10,
-  /** Messages that wait behind the one that runs. */
-  queue: 20,
-  turns: 1_000,
-} as const;
+import { SESSION_LIMITS } from './limits.js';
 
 export const sessionModeSchema = z
   .enum(['test', 'live', 'public'])
   .describe('`test` runs the draft. `live` and `public` run the deployed version, with a key and without one');
 
-const messageId = z.string().min(1).max(200).describe('Chosen by the client. A message whose id is known does not run again');
+const messageId = z
+  .string()
+  .min(1)
+  .max(200)
+  .describe('Chosen by the client. A message whose id is known does not run again');
 const text = z.string().max(SESSION_LIMITS.textLength);
 const speak = z.boolean().optional().describe('Has the answer spoken too');
 
 const attachmentSchema = z.union(
-  [z.strictObject({ name: z.string(), mediaType: z.string().optional(), base64: z.base64() }), z.object({ id: z.string() })],
+  [
+    z.strictObject({ name: z.string(), mediaType: z.string().optional(), base64: z.base64() }),
+    z.object({ id: z.string() }),
+  ],
   { error: 'must be {name, mediaType, base64}, or {id} of an uploaded file' },
 );
 
@@ -48,7 +45,9 @@ export const commandSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('stop') }),
   z.strictObject({
     type: z.literal('rerun'),
-    turn: z.uuid().describe('This turn and those after it leave the history, and the state that they wrote is taken back'),
+    turn: z
+      .uuid()
+      .describe('This turn and those after it leave the history, and the state that they wrote is taken back'),
     id: messageId.optional().describe('With an id, its message is sent again under that id'),
     text: text.optional().describe('In place of its text'),
   }),

@@ -1,4 +1,4 @@
-import { decodeAs, encode } from '@greenroom/workflow';
+import { decodeAs, encode } from '@greenroom/workflow/values';
 import type { Command, CommandOf } from './commands.js';
 import type { ServerFrame } from './events.js';
 
@@ -82,11 +82,13 @@ export class SessionClient {
       const earlier = this.start.type === 'resume' ? this.start : undefined;
       this.start = { type: 'resume', session: frame.session.id, key: frame.key ?? earlier?.key, after: earlier?.after };
       this.failures = 0;
-      for (const command of [...this.unaccepted.values(), this.listening]) if (command) this.socket?.send(encode(command));
+      for (const command of [...this.unaccepted.values(), this.listening])
+        if (command) this.socket?.send(encode(command));
       this.enter('connected');
     }
     if ('seq' in frame && frame.type !== 'ready' && this.start.type === 'resume') this.start.after = frame.seq;
-    if ((frame.type === 'accepted' || frame.type === 'error') && frame.id !== undefined) this.unaccepted.delete(frame.id);
+    if ((frame.type === 'accepted' || frame.type === 'error') && frame.id !== undefined)
+      this.unaccepted.delete(frame.id);
     this.options.onFrame(frame);
   }
 

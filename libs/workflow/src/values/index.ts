@@ -1,3 +1,4 @@
 // What a browser needs of users' values, without the schemas and their libraries.
 export * from './codec.js';
 export * from './json.js';
+export { MIB } from '../limits.js';
