@@ -6,9 +6,10 @@ export const PASSWORD = 'correct horse battery';
 
 /**
  * A server and a browser for a test file, and for each test a page on which an admin is signed in. A test fails on any
- * uncaught error, script dialog or breach of the content security policy.
+ * uncaught error, script dialog or breach of the content security policy. `prepare` gives the server's `settings` and
+ * Chromium's `flags`.
  */
-export function useBrowser() {
+export function useBrowser(prepare = () => ({})) {
   let server, browser, faults;
   const cookies = {};
   const world = {
@@ -55,7 +56,8 @@ export function useBrowser() {
   }
 
   beforeAll(async () => {
-    [server, browser] = await Promise.all([startServer(), launchChromium()]);
+    const { settings, flags } = await prepare();
+    [server, browser] = await Promise.all([startServer(settings), launchChromium(flags)]);
     world.api = server.api;
   }, START_TIMEOUT_MS);
   beforeEach(async () => {

@@ -16,6 +16,7 @@ const history = page(() => import('../monitor/history-page'), 'HistoryPage');
 
 const workflowPages = [
   { index: true, ...page(() => import('../editor/editor-page'), 'EditorPage') },
+  { path: 'test', ...page(() => import('../chat/test-page'), 'TestPage') },
   { path: 'tests', ...page(() => import('../tests/tests-page'), 'TestsPage') },
   { path: 'tests/coverage', ...page(() => import('../tests/coverage-page'), 'CoveragePage') },
   { path: 'tests/mutants', ...page(() => import('../tests/mutants-page'), 'MutantsPage') },
@@ -72,6 +73,7 @@ export const router = createBrowserRouter([
     HydrateFallback: Loading,
     children: [
       { path: 'sign-in', Component: SignInPage },
+      { path: 'chat/:workflowId', ...page(() => import('../chat/public-page'), 'PublicChatPage') },
       { Component: Shell, children: [{ ErrorBoundary: RouteError, children: pages }] },
     ],
   },

@@ -1,5 +1,6 @@
 import { ThemeIcon } from '@mantine/core';
 import {
+  AudioLines,
   Binary,
   BookPlus,
   Bot,
@@ -29,6 +30,7 @@ import {
   Merge,
   MessageSquareText,
   MessagesSquare,
+  Mic,
   MousePointerClick,
   Network,
   OctagonX,
@@ -95,6 +97,8 @@ const LOOKS: Record<Group, Record<string, LucideIcon>> = {
     'ai-gateway': Sparkles,
     'react-agent': Bot,
     'supervisor-agent': Network,
+    'speech-to-text': Mic,
+    'text-to-speech': AudioLines,
     'mcp-tools': Plug,
     chain: Link2,
     parser: Braces,

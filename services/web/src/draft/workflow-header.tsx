@@ -6,6 +6,7 @@ import { Link } from 'react-router';
 import { useHasRole } from '../access/me';
 import { isRefusal } from '../api/client';
 import { notifyOf, useAction } from '../api/queries';
+import { PublicChatLinks } from '../chat/public-link';
 import { MoreMenu } from '../ui/icon-button';
 import { TabLinks } from '../ui/page';
 import { useUrlState } from '../ui/url-state';
@@ -30,6 +31,7 @@ export function WorkflowHeader(): ReactNode {
   const home = `/workflows/${id}`;
   const tabs = [
     { to: home, label: 'Editor' },
+    { to: `${home}/test?panel=debug`, label: 'Test' },
     { to: `${home}/tests`, label: 'Tests', nested: true },
     { to: `${home}/executions`, label: 'Executions' },
     { to: `${home}/statistics`, label: 'Statistics' },
@@ -59,6 +61,7 @@ export function WorkflowHeader(): ReactNode {
         <Badge color={base.deployedVersion === null ? 'gray' : 'brand'}>
           {base.deployedVersion === null ? 'Draft' : `v${base.deployedVersion} deployed`}
         </Badge>
+        {base.deployedVersion !== null && <PublicChatLinks id={id} version={base.deployedVersion} />}
       </div>
       <TabLinks label="Workflow" tabs={tabs} />
       <div

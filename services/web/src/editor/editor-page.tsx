@@ -8,14 +8,14 @@ import { useGet } from '../api/queries';
 import type { Problem, Workflow } from '../api/types';
 import { useCatalog, type Catalog } from '../canvas/declarations';
 import { drawable } from '../canvas/document';
-import { pathIn } from '../canvas/drilling';
 import { useDiagram } from '../canvas/use-diagram';
 import { useDraft } from '../draft/draft-store';
 import { RunBar, SubmittingBar } from '../run/run-bar';
 import { Empty, Loaded } from '../ui/states';
 import { useUrlState } from '../ui/url-state';
-import { DrilledCanvas } from './drilled-canvas';
+import { DraftCanvas } from './draft-canvas';
 import { EditorContext, type Editor } from './editor-context';
+import { LiveTest } from './live-test';
 import { ProblemsPanel } from './problems-panel';
 import { useKnownOutputs } from './use-known-outputs';
 import { useLatestRun } from './use-latest-run';
@@ -61,7 +61,7 @@ function OpenEditor({
   problems: readonly Problem[];
 }): ReactNode {
   const { id, edit } = useDraft();
-  const [url, setUrl] = useUrlState<'in' | 'node'>();
+  const [url, setUrl] = useUrlState<'in' | 'node' | 'live'>();
   const latest = useLatestRun(id);
   const { run } = latest;
   const pins = useGet('/workflows/{id}/pins', { id }).data ?? NO_PINS;
@@ -81,21 +81,26 @@ function OpenEditor({
   const bar = latest.isSubmitting ? (
     <SubmittingBar />
   ) : (
-    run && latest.isBarOpen && <RunBar run={run} onClose={latest.closeBar} />
+    run && latest.isBarOpen && !url.live && <RunBar run={run} onClose={latest.closeBar} />
   );
 
   return (
     <EditorContext value={editor}>
-      {url.in ? (
-        <>
-          {bar}
-          <DrilledCanvas path={pathIn(url.in)} />
-        </>
-      ) : (
-        <ReactFlowProvider>
-          <Workbench latest={latest} bar={bar} />
-        </ReactFlowProvider>
-      )}
+      <div className="row fill">
+        <div className="column fill">
+          {url.in ? (
+            <>
+              {bar}
+              <DraftCanvas workflow={workflow} run={run} />
+            </>
+          ) : (
+            <ReactFlowProvider>
+              <Workbench latest={latest} bar={bar} />
+            </ReactFlowProvider>
+          )}
+        </div>
+        {url.live && editor.canEdit && <LiveTest />}
+      </div>
     </EditorContext>
   );
 }

@@ -4,6 +4,7 @@ import { useMemo, useState, type ReactNode } from 'react';
 import type { Card } from '../canvas/cards';
 import { Inspector } from '../inspector/inspector';
 import { NodeHeader } from '../inspector/node-header';
+import { SessionInspector } from '../inspector/session-inspector';
 import { nodeRunOf } from '../run/node-runs';
 import { IconButton } from '../ui/icon-button';
 import { useUrlState } from '../ui/url-state';
@@ -20,10 +21,13 @@ const VIEWS = [
   { value: 'setup', label: 'Setup' },
   { value: 'run', label: 'Latest run' },
 ];
+const SESSION_VIEW = { value: 'session', label: 'Session' };
 
 export function NodePanel({ card, latest, onOpen }: { card: Card; latest: LatestRun; onOpen: () => void }): ReactNode {
   const { workflow, catalog, diagram, known, pins, run, canEdit, edit, focus } = useEditor();
-  const [{ view = 'setup' }, setUrl] = useUrlState<'view'>();
+  const [{ session, view: chosen }, setUrl] = useUrlState<'view' | 'session'>();
+  const views = session ? [...VIEWS, SESSION_VIEW] : VIEWS;
+  const view = views.find(({ value }) => value === (chosen ?? 'session'))?.value ?? 'setup';
   const [dialog, setDialog] = useState<'part' | 'pin'>();
   const { node, declared } = card;
   const { outlines, positions } = diagram;
@@ -48,7 +52,7 @@ export function NodePanel({ card, latest, onOpen }: { card: Card; latest: Latest
         onClose={() => focus(undefined)}
       />
       <div className="bar" style={{ gap: 2 }}>
-        <SegmentedControl data={VIEWS} value={view} onChange={(next) => setUrl({ view: next })} />
+        <SegmentedControl data={views} value={view} onChange={(next) => setUrl({ view: next })} />
         <div className="fill" />
         {isRunnable && declared?.role !== 'trigger' && (
           <IconButton icon={Play} label="Run this node" disabled={latest.isBusy} onClick={() => setDialog('part')} />
@@ -70,7 +74,9 @@ export function NodePanel({ card, latest, onOpen }: { card: Card; latest: Latest
           />
         )}
       </div>
-      {view === 'run' ? <Inspector run={run} nodeId={node.id} /> : <NodeForm card={card} samples={samples} />}
+      {view === 'setup' && <NodeForm card={card} samples={samples} />}
+      {view === 'run' && <Inspector run={run} nodeId={node.id} />}
+      {view === 'session' && session && <SessionInspector sessionId={session} nodeId={node.id} latest={run} />}
       {dialog === 'part' && <PartDialog node={node} samples={samples} onStarted={follow} onClose={close} />}
       {dialog === 'pin' && <PinDialog node={node} onClose={close} />}
     </aside>

@@ -14,6 +14,7 @@ import {
 import { useState, type ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
+import { chatTriggersOf } from '../chat/use-test-chat';
 import { useDraft } from '../draft/draft-store';
 import { useTestRunner } from '../tests/use-test-runner';
 import { counted } from '../ui/format';
@@ -87,13 +88,16 @@ export function Toolbar({ latest, onTidy }: { latest: LatestRun; onTidy: () => v
 
 function RunButton({ latest: { isBusy, isSubmitting, isBarOpen, start } }: { latest: LatestRun }): ReactNode {
   const { id, workflow, canEdit } = useEditor();
-  const { document, base } = useDraft();
-  const [, setUrl] = useUrlState<'side'>();
+  const { document, base, save } = useDraft();
+  const [{ live }, setUrl] = useUrlState<'side' | 'live' | 'session' | 'view'>();
+  const isChat = chatTriggersOf(workflow).length > 0;
   const [isAsking, setAsking] = useState(false);
   const runAsItIs = (): void => start(() => api('POST /workflows/{id}/execute', { id, body: {} }));
-  const ask = useAction(async () => {
-    if ((await problemsOf(document)).some(isError)) setUrl({ side: 'problems' });
-    else setAsking(true);
+  const ask = useAction(async (how: 'live' | 'with data') => {
+    if ((await problemsOf(document)).some(isError)) return setUrl({ side: 'problems' });
+    if (how === 'with data') return setAsking(true);
+    await save();
+    if (!live) setUrl({ live: 'test', session: null, view: null });
   });
 
   return (
@@ -101,11 +105,11 @@ function RunButton({ latest: { isBusy, isSubmitting, isBarOpen, start } }: { lat
       <Button
         leftSection={<Play size={13} />}
         disabled={isBusy || workflow.nodes.length === 0}
-        onClick={canEdit ? () => ask.mutate() : runAsItIs}
+        onClick={canEdit ? () => ask.mutate(isChat ? 'live' : 'with data') : runAsItIs}
       >
         {isSubmitting || (isBusy && isBarOpen) ? 'Running…' : 'Run'}
       </Button>
-      {canEdit && base.deployedVersion !== null && (
+      {canEdit && (isChat || base.deployedVersion !== null) && (
         <Menu>
           <Menu.Target>
             <Button px={6} ml={1} disabled={isBusy} aria-label="Other ways to run">
@@ -113,7 +117,10 @@ function RunButton({ latest: { isBusy, isSubmitting, isBarOpen, start } }: { lat
             </Button>
           </Menu.Target>
           <Menu.Dropdown>
-            <Menu.Item onClick={runAsItIs}>Run v{base.deployedVersion} in production, with empty inputs</Menu.Item>
+            {isChat && <Menu.Item onClick={() => ask.mutate('with data')}>Run the draft once, with data</Menu.Item>}
+            {base.deployedVersion !== null && (
+              <Menu.Item onClick={runAsItIs}>Run v{base.deployedVersion} in production, with empty inputs</Menu.Item>
+            )}
           </Menu.Dropdown>
         </Menu>
       )}

@@ -19,11 +19,11 @@ export interface LatestRun {
 
 /** The run that the canvas shows: the one in the address, or else the latest of the draft, or else the latest that has ended. */
 export function useLatestRun(workflowId: string): LatestRun {
-  const [url, setUrl] = useUrlState<'run'>();
+  const [url, setUrl] = useUrlState<'run' | 'session' | 'live'>();
   const ofDraft = useGet('/executions', { query: { workflowId, kind: 'development', pageSize: 1 } }, { gcTime: 0 });
   const ofAny = useGet('/executions', { query: { workflowId, pageSize: 20 } }, { enabled: ofDraft.data?.total === 0 });
   const id = url.run ?? (ofDraft.data?.items[0] ?? ofAny.data?.items.find((run) => !isInProgress(run)))?.id;
-  const { run, query } = useRun(id);
+  const { run, query } = useRun(id, url.session);
   const isLive = run !== undefined && isInProgress(run.execution);
 
   // The bar is for a run that was started here, or was seen in progress.
@@ -41,7 +41,7 @@ export function useLatestRun(workflowId: string): LatestRun {
     closeBar();
     const started = await submit();
     setWatchedId(started.id);
-    setUrl({ run: started.id });
+    setUrl({ run: started.id, session: null, live: null });
   });
   const isSubmitting = submission.isPending || (watchedId !== undefined && query.isLoading);
   return {

@@ -1,4 +1,4 @@
-import { Button, Modal, Text, TextInput } from '@mantine/core';
+import { Button } from '@mantine/core';
 import { FlaskConical, Pause, Play, RotateCcw, Square } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useNavigate } from 'react-router';
@@ -6,7 +6,7 @@ import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import type { Execution } from '../api/types';
 import { isInProgress } from '../run/run';
-import { Form, Submit, textsOf } from '../ui/form';
+import { SaveAsTestDialog } from '../tests/save-as-test-dialog';
 import { shortId } from '../ui/format';
 import { runPath } from '../ui/url-state';
 
@@ -15,16 +15,6 @@ export function RunControls({ execution }: { execution: Execution }): ReactNode 
   const navigate = useNavigate();
   const [isNaming, setNaming] = useState(false);
   const control = useAction((request: () => Promise<unknown>) => request());
-  const record = useAction(
-    async (name: string | undefined) => {
-      const { id: caseId, processId } = await api('POST /test-cases/from-execution/{executionId}', {
-        executionId: id,
-        body: { name },
-      });
-      await navigate(`/workflows/${processId}/tests?case=${caseId}`);
-    },
-    { showsError: true },
-  );
   const isLive = isInProgress(execution);
   const isOwn = kind !== 'test' && workflowId !== null;
 
@@ -75,16 +65,13 @@ export function RunControls({ execution }: { execution: Execution }): ReactNode 
           Save as test
         </Button>
       )}
-      <Modal opened={isNaming} title="Save as test" onClose={() => setNaming(false)}>
-        <Form onSubmit={(form) => record.mutate(textsOf(form).name)}>
-          <Text size="sm" c="dimmed">
-            The test has this run’s input, mocks each outside call with the reply that it got, and expects the same
-            outcome.
-          </Text>
-          <TextInput name="name" label="Name" required defaultValue={`As in run ${shortId(id)}`} data-autofocus />
-          <Submit label="Save the test" action={record} onCancel={() => setNaming(false)} />
-        </Form>
-      </Modal>
+      <SaveAsTestDialog
+        opened={isNaming}
+        hint="The test has this run’s input, mocks each outside call with the reply that it got, and expects the same outcome."
+        defaultName={`As in run ${shortId(id)}`}
+        record={(name) => api('POST /test-cases/from-execution/{executionId}', { executionId: id, body: { name } })}
+        onClose={() => setNaming(false)}
+      />
     </>
   );
 }

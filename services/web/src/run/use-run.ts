@@ -13,7 +13,10 @@ const POLL_MS = 2_000;
 const FEW_SPANS = 500;
 
 /** Follows a run, if there is one, until it ends. */
-export function useRun(id: string | undefined): {
+export function useRun(
+  id: string | undefined,
+  sessionId?: string,
+): {
   run?: Run;
   query: UseQueryResult<Execution>;
   spansQuery: UseQueryResult<Span[]>;
@@ -51,7 +54,10 @@ export function useRun(id: string | undefined): {
     if ((spans?.length ?? 0) < FEW_SPANS) void spansQuery.refetch({ cancelRefetch: false });
   });
   const streams = useMemo(() => streamsOf(calls), [calls]);
-  const run = useMemo(() => execution && { execution, spans, lines, streams }, [execution, spans, lines, streams]);
+  const run = useMemo(
+    () => execution && { execution, spans, sessionId, lines, streams },
+    [execution, spans, sessionId, lines, streams],
+  );
   return { run, query, spansQuery };
 }
 

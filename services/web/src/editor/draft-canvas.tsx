@@ -3,17 +3,18 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../api/client';
 import { EVERYTHING } from '../api/queries';
-import type { FrozenWorkflow } from '../api/types';
+import type { FrozenWorkflow, Workflow } from '../api/types';
 import { childOf } from '../canvas/document';
-import { workflowAt } from '../canvas/drilling';
+import { pathIn, workflowAt } from '../canvas/drilling';
 import { readDraft } from '../draft/stored-draft';
+import type { Run } from '../run/run';
 import { RunCanvas } from '../run/run-canvas';
 import { Loaded } from '../ui/states';
-import { useEditor } from './editor-context';
+import { useUrlState } from '../ui/url-state';
 
-/** A sub-workflow of the draft, read-only. One that is called by name is shown as its own draft, as a run of the draft takes it. */
-export function DrilledCanvas({ path }: { path: readonly string[] }): ReactNode {
-  const { workflow, run } = useEditor();
+/** The draft or a sub-workflow of it, read-only. One that is called by name is shown as its own draft, as a run of the draft takes it. */
+export function DraftCanvas({ workflow, run }: { workflow: Workflow; run: Run | undefined }): ReactNode {
+  const path = pathIn(useUrlState<'in'>()[0].in);
   const query = useQuery({
     queryKey: ['drilled', workflow, path],
     queryFn: () => bundleAlong(workflow, path),

@@ -1,0 +1,102 @@
+import type { ShownTurn } from '@greenroom/conversation/client';
+import { Badge, Loader } from '@mantine/core';
+import { AudioLines, Bug, Paperclip, RotateCcw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { duration } from '../ui/format';
+import { IconButton } from '../ui/icon-button';
+import { ErrorNote } from '../ui/states';
+import { ValueView } from '../values/value-view';
+import type { Chat } from './use-chat';
+
+export interface Picking {
+  readonly turnId?: string;
+  readonly pick: (turnId: string) => void;
+}
+
+const NOTES: Partial<Record<ShownTurn['status'], string>> = {
+  queued: 'Queued',
+  stopping: 'Stopping…',
+  stopped: 'Stopped',
+};
+
+export function Messages({ chat, picking }: { chat: Chat; picking?: Picking }): ReactNode {
+  return (
+    <div className="chat-scroll fill">
+      <div className="chat-messages" role="log" aria-label="Messages" aria-busy={chat.isBusy}>
+        {chat.transcript.turns.map((turn) => (
+          <Exchange key={turn.id} turn={turn} chat={chat} picking={picking} />
+        ))}
+        {chat.outbox.map(({ id, text, files }) => (
+          <div key={id} className="chat-turn">
+            <div className="chat-own">
+              <Said text={text} files={files} />
+            </div>
+            <div className="chat-note" style={{ alignSelf: 'flex-end' }}>
+              Sending…
+            </div>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Exchange({ turn, chat, picking }: { turn: ShownTurn; chat: Chat; picking?: Picking }): ReactNode {
+  const { id, message, status, answer, ending } = turn;
+  const firstAudioMs = picking && ending?.timeToFirstAudioMs;
+  const isEmpty = status === 'completed' && !answer && ending?.output === undefined;
+  const note = NOTES[status] ?? (isEmpty ? 'No answer' : firstAudioMs && `First audio after ${duration(firstAudioMs)}`);
+  return (
+    <article className="chat-turn" aria-current={picking?.turnId === id}>
+      <div className="chat-own">
+        <div className="chat-actions">
+          {picking && status !== 'queued' && (
+            <IconButton size="sm" icon={Bug} label="Show this turn’s run" onClick={() => picking.pick(id)} />
+          )}
+          <IconButton
+            size="sm"
+            icon={RotateCcw}
+            label="Rerun from this message"
+            disabled={chat.isBusy || chat.link !== 'connected'}
+            onClick={() => chat.conversation?.rerun(turn)}
+          />
+        </div>
+        <Said text={message.text} files={message.attachments} isSpoken={message.audio !== undefined} />
+      </div>
+      {answer ? (
+        <div className="chat-bubble prose">{answer}</div>
+      ) : (
+        ending?.output !== undefined && <ValueView value={ending.output} prefersTable />
+      )}
+      {status === 'running' && (
+        <Loader type="dots" size="xs" color="var(--dimmed)" ml={8} role="img" aria-label="Answering" />
+      )}
+      {status === 'failed' && <ErrorNote error={ending?.error ?? 'It failed.'} />}
+      {!!note && <div className="chat-note">{note}</div>}
+    </article>
+  );
+}
+
+interface SaidProps {
+  readonly text: string;
+  readonly files: readonly { readonly name: string }[];
+  readonly isSpoken?: boolean;
+}
+
+function Said({ text, files, isSpoken }: SaidProps): ReactNode {
+  return (
+    <div className="chat-bubble prose">
+      {isSpoken && <AudioLines size={14} className="chat-spoken" role="img" aria-label="Spoken" />}
+      {text}
+      {files.length > 0 && (
+        <div className="chat-files">
+          {files.map(({ name }, at) => (
+            <Badge key={at} variant="default" tt="none" leftSection={<Paperclip size={11} />} title={name}>
+              {name}
+            </Badge>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { Title } from '@mantine/core';
+import { useEffect, type ReactNode } from 'react';
+import { useRouteParam, useUrlState } from '../ui/url-state';
+import { ChatView } from './chat-view';
+import { useChat } from './use-chat';
+
+/** For anyone, with no sign-in. The session lasts as long as the browser's tab. */
+export function PublicChatPage(): ReactNode {
+  const workflowId = useRouteParam('workflowId');
+  const [{ trigger }] = useUrlState<'trigger'>();
+  const place = `chat ${workflowId} ${trigger ?? ''}`;
+  const [session, key] = sessionStorage.getItem(place)?.split(' ') ?? [];
+  const open = { type: 'open', workflowId, mode: 'public', trigger } as const;
+  const chat = useChat(session ? { type: 'resume', session, key } : open, 'public');
+
+  const opened = chat.session && chat.key && `${chat.session.id} ${chat.key}`;
+  useEffect(() => {
+    if (opened) sessionStorage.setItem(place, opened);
+  }, [place, opened]);
+
+  const name = chat.session?.workflowName ?? 'Chat';
+  return (
+    <div className="chat-page">
+      <title>{name}</title>
+      <main className="card column fill">
+        <ChatView
+          chat={chat}
+          title={
+            <Title order={1} fz="lg" className="clip">
+              {name}
+            </Title>
+          }
+          hint="Those who run this chat can read what you send."
+          onRestart={() => chat.begin(open)}
+        />
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { Menu } from '@mantine/core';
+import { FlaskConical, Plus, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { SaveAsTestDialog } from '../tests/save-as-test-dialog';
+import { shortId } from '../ui/format';
+import { IconButton, MoreMenu } from '../ui/icon-button';
+import { ChatView } from './chat-view';
+import type { TestChat } from './use-test-chat';
+
+/** The chat with the draft, beside a canvas. */
+export function TestPanel({
+  chat,
+  title,
+  onClose,
+}: {
+  chat: TestChat;
+  title: string;
+  onClose?: () => void;
+}): ReactNode {
+  const { session, triggers, transcript, isBusy, restart } = chat;
+  const [isNaming, setNaming] = useState(false);
+  return (
+    <aside className="side-panel" aria-label={title} style={{ width: 'min(400px, 28vw)' }}>
+      <ChatView
+        chat={chat}
+        title={<b>{title}</b>}
+        hint="Each message saves the draft and runs it. The answer is what its exit gives."
+        picking={chat}
+        onRestart={() => restart()}
+      >
+        <IconButton
+          icon={FlaskConical}
+          label="Save as test"
+          disabled={isBusy || transcript.turns.length === 0}
+          onClick={() => setNaming(true)}
+        />
+        <MoreMenu label="More for this chat">
+          {triggers.map((trigger) => (
+            <Menu.Item key={trigger} leftSection={<Plus size={14} />} onClick={() => restart(trigger)}>
+              New session{triggers.length > 1 && ` from ${trigger}`}
+            </Menu.Item>
+          ))}
+        </MoreMenu>
+        {onClose && <IconButton icon={X} label="Close the live test" onClick={onClose} />}
+      </ChatView>
+      {session && (
+        <SaveAsTestDialog
+          opened={isNaming}
+          hint="The test sends these messages again, mocks each outside call with the reply that it got, and expects the same answers."
+          defaultName={`As in session ${shortId(session.id)}`}
+          record={(name) => api('POST /test-cases/from-session/{sessionId}', { sessionId: session.id, body: { name } })}
+          onClose={() => setNaming(false)}
+        />
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,35 @@
+import type { CommandOf } from '@greenroom/conversation/client';
+import { useEffect, useState } from 'react';
+import { CONNECTING, Conversation, type ChatState } from './conversation';
+
+type Start = CommandOf<'open' | 'resume'>;
+
+export interface Chat extends ChatState {
+  readonly conversation?: Conversation;
+  /** A turn runs or waits. */
+  readonly isBusy: boolean;
+  /** What must be done before a message can be sent. */
+  readonly prepare?: () => Promise<void>;
+  /** Leaves this session for another. */
+  readonly begin: (start: Start) => void;
+}
+
+/** Holds a session for as long as the component is shown. Only the first value of `first` counts. */
+export function useChat(first: Start, access: 'member' | 'public'): Chat {
+  const [start, begin] = useState(first);
+  const [held, setHeld] = useState<{ start: Start; state: ChatState; conversation: Conversation }>();
+
+  useEffect(() => {
+    let isCurrent = true;
+    const conversation: Conversation = new Conversation(start, access === 'public', (state) => {
+      if (isCurrent) setHeld({ start, state, conversation });
+    });
+    return () => {
+      isCurrent = false;
+      conversation.close();
+    };
+  }, [start, access]);
+
+  const { state = CONNECTING, conversation } = held?.start === start ? held : {};
+  return { ...state, conversation, begin, isBusy: state.transcript.turns.some(({ ending }) => !ending) };
+}

@@ -1,0 +1,45 @@
+import { useEffect } from 'react';
+import type { Workflow } from '../api/types';
+import { useDraft } from '../draft/draft-store';
+import { useUrlState } from '../ui/url-state';
+import { useChat, type Chat } from './use-chat';
+
+export interface TestChat extends Chat {
+  readonly triggers: readonly string[];
+  /** The turn whose run is shown: the one that was picked, or else the latest that has a run. */
+  readonly turnId?: string;
+  readonly pick: (turnId: string) => void;
+  readonly restart: (trigger?: string) => void;
+}
+
+export function chatTriggersOf({ nodes }: Workflow): Workflow['nodes'] {
+  return nodes.filter(({ type }) => type === 'chat');
+}
+
+/** A session with the draft, which is saved before each message. Its id is in the address. */
+export function useTestChat(workflow: Workflow): TestChat {
+  const { id: workflowId, save } = useDraft();
+  const [url, setUrl] = useUrlState<'session' | 'turn'>();
+  const triggers = chatTriggersOf(workflow).map(({ id }) => id);
+  const open = { type: 'open', workflowId, mode: 'test', trigger: triggers[0] } as const;
+  const chat = useChat(url.session ? { type: 'resume', session: url.session } : open, 'member');
+
+  const sessionId = chat.session?.id;
+  useEffect(() => {
+    if (sessionId && sessionId !== url.session) setUrl({ session: sessionId });
+  }, [sessionId, url.session, setUrl]);
+
+  const withRuns = chat.transcript.turns.filter(({ id, ending }) => ending !== undefined || id === chat.begun);
+  const latestId = withRuns.at(-1)?.id;
+  return {
+    ...chat,
+    triggers,
+    turnId: withRuns.find(({ id }) => id === url.turn)?.id ?? latestId,
+    pick: (turn) => setUrl({ turn: turn === latestId ? null : turn }),
+    restart: (trigger = open.trigger) => chat.begin({ ...open, trigger }),
+    async prepare() {
+      if (url.turn) setUrl({ turn: null });
+      await save();
+    },
+  };
+}
