@@ -76,6 +76,6 @@ test('the gateway is alive but not ready without an executor', async () => {
 });
 
 test('every service stops cleanly on SIGTERM, having logged only JSON and no error', async () => {
-  expect(await Promise.all(system.processes.map((service) => service.stop()))).toEqual([0, 0, 0, 0, 0, 0]);
+  expect(await Promise.all(system.processes.map((service) => service.stop()))).toEqual(Array(7).fill(0));
   expect(system.complaints()).toEqual([]);
 });

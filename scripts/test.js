@@ -1,7 +1,8 @@
 import { npm, setUp } from './set-up.js';
 
-// The fault tests take minutes more and the browser's need Chromium, so they run only when they are asked for.
-const selection = process.argv.length > 2 ? process.argv.slice(2) : ['--ignoreProjects', 'faults', 'browser'];
+// Tests of whole processes and of faults take minutes more, and the browser's need Chromium, so they run only on request.
+const selection =
+  process.argv.length > 2 ? process.argv.slice(2) : ['--ignoreProjects', 'processes', 'faults', 'browser'];
 
 setUp().then(() =>
   npm(['run', '--silent', 'jest', '--', ...selection], {

@@ -357,7 +357,12 @@ describe('statistics', () => {
     const { duration, usage } = await stats(workflowId, '7d');
     expect(duration).toMatchObject({ fastestMs: durations[0], slowestMs: durations[999] });
     expect(durations.slice(949).filter((ms) => ms <= 1.01 * durations[949])).toContain(duration.p95Ms);
-    expect(usage.production).toEqual({ runs: 1_000, tokens: { input: 3_000, output: 2_000 }, cost: 1 });
+    expect(usage.production).toEqual({
+      runs: 1_000,
+      tokens: { input: 3_000, output: 2_000 },
+      cost: 1,
+      unknown: { tokens: 0, cost: 0 },
+    });
   });
 
   test.each(['before', 'after'])('a run that is resumed %s it is filed counts once, as it last ended', async (when) => {

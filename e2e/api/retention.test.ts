@@ -1,4 +1,5 @@
 import { eventually, query } from '@greenroom/local-servers/testing';
+import { openChat } from '../test/chat.js';
 import { call, node, set, workflow } from '../test/documents.js';
 import { startOtlpReceiver } from '../test/otlp-receiver.js';
 import { startReceiver } from '../test/receiver.js';
@@ -38,7 +39,7 @@ async function aPassLater() {
 /** The tables, of any service, in which a row holds one of the ids. */
 async function tablesWith(...ids) {
   const tables = await sql(
-    `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('scheduler', 'traces', 'tests')`,
+    `select schemaname || '.' || tablename as name from pg_tables where schemaname in ('scheduler', 'traces', 'tests', 'sessions')`,
   );
   const searches = tables.map(
     ({ name }) => `(select '${name}' as name from ${name} t where t::text ~ '${ids.join('|')}' limit 1)`,
@@ -60,6 +61,15 @@ test.concurrent('an ended run goes with all that belongs to it, and out of the s
     nodes: [],
   });
   expect((await api.run(workflowId)).status).toBe('completed');
+});
+
+test.concurrent('an idle session goes with its events and what its nodes remembered', async () => {
+  const nodes = [node('t', 'chat'), node('keep', 'key-value', { scope: 'session', key: 'k', value: 1 })];
+  const workflowId = await api.deploy(workflow([...nodes, node('out', 'exit', { output: 'ok' })], 't>keep>out'));
+  const chat = await openChat(api, { workflowId, mode: 'live' });
+  expect((await chat.ask('hello').finally(chat.close)).answer).toBe('ok');
+  await gone(`/sessions/${chat.session.id}`);
+  await eventually(async () => expect(await tablesWith(chat.session.id)).toEqual([]));
 });
 
 test.concurrent('a run in progress keeps its trace and values, however old it is', async () => {

@@ -216,6 +216,17 @@ it('runs the saved draft on a worker of its own in a test session, apart from th
   });
 });
 
+it('answers although another branch waits on, and holds the turn while the answer itself waits', async () => {
+  const nodes = [node('later', 'wait', { seconds: 86_400 }), node('ok', 'approval')];
+  const chat = await live(chatting(nodes, 't>later t>ok>out', 'yes'));
+  const turn = await chat.send('may I?');
+  await api.asking(turn);
+  expect(chat.all('turn.ended')).toEqual([]);
+  await api.post(`/executions/${turn}/answers`, { nodeId: 'ok', answer: { approved: true } });
+  expect(await chat.ended(turn)).toMatchObject({ status: 'completed', answer: 'yes' });
+  expect((await api.get(`/executions/${turn}`)).status).toBe('running');
+});
+
 it('is one trace, during a turn and after it', async () => {
   const gate = receiver.gate('/trace');
   const chat = await live(chatting([call('wait', gate.url)], 't>wait>out', 'done'));
@@ -253,6 +264,8 @@ describe('a public chat', () => {
     await api.put(`/workflows/${workflowId}`, chatting([], 't>out', 'hi'));
     await api.post(`/workflows/${workflowId}/deploy`);
     expect((await chat.ask('a')).status).toBe('failed');
+    chat.client.send({ type: 'message', id: 'file', text: '', attachments: [{ name: 'a.txt', base64: 'YQ==' }] });
+    await chat.next('error', { id: 'file', status: 404 });
     expect((await open({ workflowId, mode: 'public' }, anyone())).frames).toMatchObject([
       { type: 'error', status: 404 },
     ]);

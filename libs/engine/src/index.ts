@@ -12,7 +12,7 @@ export * from './records/node-state.js';
 export * from './records/script.js';
 export * from './records/trace.js';
 export * from './records/usage.js';
-export type * from './runner/job.js';
+export * from './runner/job.js';
 export { decodeClaims, encodeClaims, signatureOf, type LinkClaims, type LinkSigner } from './runner/links.js';
 export { needsOf, reachableSteps, type Connection, type Fault, type OpenConnections } from './runner/manifest.js';
 export * from './runner/node-definition.js';

@@ -3,6 +3,7 @@ import { bundleOf } from '@greenroom/workflow';
 import { catalog } from '../../../nodes/src/index.js';
 import { draft, node } from '../../../workflow/test/drafts.js';
 import { castingOf } from './casting.js';
+import { speechIn } from './turn.js';
 
 const model = node('m', 'ai-gateway', { connection: 'c', model: 'x', prompt: 'p' });
 const exit = (output) => node('out', 'exit', { output });
@@ -29,11 +30,18 @@ test('a voice workflow has a listener, a speaker, and a model that prompts it', 
     node('say', 'text-to-speech', { connection: 'c', text: '{{m.response}}' }),
   ];
   expect(cast('t>hear>m>say>out', [model, ...speech, exit('{{say.text}}')])).toMatchObject({
-    listener: { id: 'hear' },
-    speaker: { id: 'say' },
+    listeners: [{ id: 'hear' }],
+    speakers: [{ id: 'say' }],
     prompter: 'm',
     answerers: new Set(['m']),
   });
+});
+
+test('of several speakers, the one that ran is spoken, and none before the end', () => {
+  const says = ['a', 'b'].map((id) => node(id, 'text-to-speech', { connection: 'c', text: '{{m.response}}' }));
+  const casting = cast('t>m>a>out m>b>out', [model, ...says, exit(1)]);
+  expect(casting.prompter).toBeUndefined();
+  expect(speechIn({ context: { b: { text: 'hello' } } }, casting)).toMatchObject({ toSay: 'hello', said: { id: 'b' } });
 });
 
 test('of several chat triggers, one must be named', () => {

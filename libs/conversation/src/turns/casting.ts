@@ -4,12 +4,12 @@ import type { Json } from '@greenroom/workflow';
 /** The parts that a workflow's nodes play in a conversation. */
 export interface Casting {
   readonly trigger: Step;
-  readonly listener: Step | undefined;
-  readonly speaker: Step | undefined;
+  readonly listeners: readonly Step[];
+  readonly speakers: readonly Step[];
   readonly exits: readonly string[];
   /** The nodes whose text an exit gives as it is, so that it can be shown while they write it. */
   readonly answerers: ReadonlySet<string>;
-  /** Likewise, the one whose text is spoken. */
+  /** Likewise, the one whose text is spoken. With several speakers, which one speaks is known only at the end. */
   readonly prompter: string | undefined;
 }
 
@@ -35,11 +35,12 @@ export function castingOf({ root }: Program, triggerId: string | undefined): Cas
   }
 
   const ofType = (type: string): Step[] => root.steps.filter(({ node }) => node.type === type);
-  const [speaker] = ofType('text-to-speech');
+  const speakers = ofType('text-to-speech');
+  const speaker = speakers.length === 1 ? speakers[0] : undefined;
   return {
     trigger,
-    listener: stepsIn(root).find(({ node }) => node.type === 'speech-to-text'),
-    speaker,
+    listeners: stepsIn(root).filter(({ node }) => node.type === 'speech-to-text'),
+    speakers,
     exits: stepsIn(root).flatMap(({ id, role }) => (role === 'exit' ? id : [])),
     answerers: new Set(ofType('exit').flatMap((exit) => writerFor(exit, exit.node.config?.output) ?? [])),
     prompter: speaker && writerFor(speaker, speaker.node.config?.text),

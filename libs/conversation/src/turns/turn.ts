@@ -1,4 +1,4 @@
-import type { Execution } from '@greenroom/engine';
+import type { Execution, Step } from '@greenroom/engine';
 import { asText, follow, isObject, MIB, type Json, type JsonObject } from '@greenroom/workflow';
 import type { TurnEnding } from '../protocol/events.js';
 import type { Casting } from './casting.js';
@@ -42,13 +42,17 @@ export function endingOf({ status, error, output, nodes }: Execution, exits: rea
   return { status: 'completed', answer: answerIn(output), ...(typeof output !== 'string' && { output }), error };
 }
 
-/** What the listener heard, and what the speaker was given. */
-export function speechIn({ context }: Execution, { listener, speaker }: Casting): { heard?: string; toSay?: string } {
-  const [heard, toSay] = [listener, speaker].map((step) => {
+/** What the first listener that ran heard, and what the first speaker that ran, `said`, was given. */
+export function speechIn(
+  { context }: Execution,
+  { listeners, speakers }: Casting,
+): { heard?: string; toSay?: string; said?: Step } {
+  const textOf = (step: Step | undefined): string | undefined => {
     const text = step && follow(context, [step.id, 'text']);
     return typeof text === 'string' ? text : undefined;
-  });
-  return { heard, toSay };
+  };
+  const [listener, said] = [listeners, speakers].map((steps) => steps.find((step) => textOf(step) !== undefined));
+  return { heard: textOf(listener), toSay: textOf(said), said };
 }
 
 function answerIn(output: Json): string {

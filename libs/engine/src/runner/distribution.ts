@@ -1,6 +1,6 @@
 import type { Spread } from '../machine/entry.js';
 import { reachableFrom, stepsIn, type Step } from '../machine/program.js';
-import type { NodeCatalog } from './node-definition.js';
+import { definitionOf, type NodeCatalog } from './node-definition.js';
 
 /** Several shares for each worker even out slow items, and a small one is soon redone. */
 const SHARES_PER_WORKER = 4;
@@ -30,7 +30,9 @@ export function stayerIn({ body }: Step, catalog: NodeCatalog): Step | undefined
   if (!body) return undefined;
   const own = new Set(stepsIn(body));
   return reachableFrom(body).find((step) => {
-    const { answered, keeps } = catalog.get(step.node.type) ?? {};
-    return [answered, keeps, step.node.tool?.approval, step.role === 'exit' && own.has(step)].some(Boolean);
+    const type = definitionOf({ step }, catalog);
+    return ['answered' in type, type.keeps, step.node.tool?.approval, step.role === 'exit' && own.has(step)].some(
+      Boolean,
+    );
   });
 }

@@ -35,6 +35,11 @@ export interface Job {
   readonly share?: ShareJob;
 }
 
+/** A turn of a draft that someone is trying out. It keeps to a worker of its own, away from the deployment. */
+export function isTestSession({ session, kind }: Job): boolean {
+  return session !== undefined && kind === 'development';
+}
+
 export interface ShareJob extends ShareOrder {
   readonly traceparent: string;
 }

@@ -33,7 +33,6 @@ export type ModelMessage<File> =
   | { role: 'tool'; callId: string; name: string; content: string; isError?: true };
 
 // These are journalled, and only a type alias is assignable to Json.
-/* eslint-disable @typescript-eslint/consistent-type-definitions */
 
 export type ToolOffer = { name: string; description: string; parameters: JsonObject };
 
@@ -45,8 +44,6 @@ export type ToolCall = {
   /** What the provider wants sent back with the call, such as a thought signature. */
   providerData?: JsonObject;
 };
-
-/* eslint-enable @typescript-eslint/consistent-type-definitions */
 
 export interface ModelReply {
   readonly text: string;
@@ -93,5 +90,4 @@ export interface KnowledgeQuery {
   readonly limit: number;
 }
 
-// eslint-disable-next-line @typescript-eslint/consistent-type-definitions
 export type Passage = { document: string; position: number; text: string; score: number; metadata: JsonObject };

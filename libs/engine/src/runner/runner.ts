@@ -10,7 +10,7 @@ import { Committer, nextTurn } from './committer.js';
 import { Crew } from './crew.js';
 import { Dealer } from './dealer.js';
 import { Deadlines } from './deadlines.js';
-import type { Job, Past, Ports } from './job.js';
+import { isTestSession, type Job, type Past, type Ports } from './job.js';
 import { Links } from './links.js';
 import { Mailbox } from './mailbox.js';
 import { Manifest, needsOf } from './manifest.js';
@@ -78,7 +78,7 @@ export class Runner {
       stores: this.stores,
       worker: this.worker,
       session: job.session,
-      dealsShares: ports.journal.parks && !this.standIns && !job.share,
+      dealsShares: ports.journal.parks && !this.standIns && !job.share && !isTestSession(job),
       traceparent: job.share?.traceparent,
       run: this.state,
       timers: this.timers,

@@ -9,7 +9,7 @@ const fetch = { id: 'fetch', type: 'http-request', config: { method: 'POST', url
 const server = { id: 'fetch', type: 'mcp-tools', config: { connection: 'tools' } };
 
 /** One worker's turn, with a model that calls `fetch` until it has seen enough results. */
-async function work(tool, past = [], inbox = []) {
+async function work(tool, past = [], inbox = [], { failsAt, retry } = {}) {
   const made = [];
   const commits = [];
   const spans = [];
@@ -17,6 +17,7 @@ async function work(tool, past = [], inbox = []) {
     async generate({ messages }) {
       const n = messages.filter(({ role }) => role === 'tool').length;
       made.push(`model ${n}`);
+      if (made.length === failsAt) throw new Error('overloaded');
       const toolCalls = n < STEPS ? [{ id: `c${n}`, name: 'fetch', arguments: { n } }] : [];
       return { text: 'done', toolCalls, finishReason: 'stop', usage, provider: 'p', model: 'm' };
     },
@@ -37,7 +38,7 @@ async function work(tool, past = [], inbox = []) {
   };
   const connections = async (names) =>
     names.map((name) => ({ name, type: name === 'tools' ? 'mcp' : 'model', config: {}, secrets: [] }));
-  const program = compile(bundleOf(team([agent(), tool], 'fetch>agent')), catalog);
+  const program = compile(bundleOf(team([agent('agent', {}, retry && { retry }), tool], 'fetch>agent')), catalog);
   const job = { id: 'run', kind: 'production', program, trigger: 't', input: {} };
   const stop = await new Runner(
     job,
@@ -90,4 +91,9 @@ it('parks while a tool waits for approval, and asks the model nothing twice', as
   }
   expect(turn.result.status).toBe('completed');
   expect(made).toEqual((await work(fetch)).made);
+});
+
+it('is retried after an MCP call that has returned, since that call is not made again', async () => {
+  const { made } = await work(server, [], [], { failsAt: 3, retry: { attempts: 2, delayMs: 0 } });
+  expect(made).toEqual(['model 0', 'mcp 0', 'model 1', 'model 1', 'mcp 1', 'model 2', 'mcp 2', 'model 3']);
 });

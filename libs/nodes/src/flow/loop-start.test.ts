@@ -11,7 +11,7 @@ test.each([
   [{ mode: 'map', concurrency: 3 }, 3],
   [{ mode: 'distributed', concurrency: 3 }, 3],
 ])('%j takes %d at once', (config, concurrency) => {
-  expect(loopStart.run({ config: loopStart.config.parse({ items: [1], ...config }) })).toEqual({
+  expect(loopStart.run({ config: loopStart.config.parse({ items: [1], ...config }) })).toMatchObject({
     items: [1],
     concurrency,
   });

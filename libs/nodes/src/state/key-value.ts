@@ -36,7 +36,8 @@ export const keyValue = defineNode({
     const { key, value, ...wanted } = { ...(call.errand && argumentsOf(argumentsSchema, call)), ...config };
     const chosen = wanted.action ?? (value !== undefined ? 'set' : key === undefined ? 'list' : 'get');
     const store = call.store(config);
-    if (chosen === 'list') return { output: { values: await store.read() } };
+    // A key that the config fixes is all that a model may see.
+    if (chosen === 'list') return { output: { values: await store.read(config.key) } };
     if (key === undefined) throw new NodeError(`${chosen} needs a key`, { permanent: true });
     if (chosen === 'get') {
       const found = own(await store.read(key), key);

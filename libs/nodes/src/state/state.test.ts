@@ -81,6 +81,13 @@ describe('key-value', () => {
     expect(output.toolCalls[0].result.value).toBe(1);
   });
 
+  it('lists only the key that its config fixes', async () => {
+    const mocks = { agent: [calls(['notes', { action: 'list' }]), { reply: '' }] };
+    const document = team([agent(), kv('notes', { key: 'ada' })], 'notes>agent');
+    const { output } = await run(document, { mocks, state: { values: { ada: 1, bob: 2 } } });
+    expect(output.toolCalls[0].result).toEqual({ values: { ada: 1 } });
+  });
+
   it('refuses a value past the limit by name', async () => {
     const { error } = await run(workflowOf([kv('put', { key: 'k', value: '{{t}}' })]), { input: 'x'.repeat(2 ** 20) });
     expect(error).toMatch(/kept between runs.*1 MiB/);

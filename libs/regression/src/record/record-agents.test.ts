@@ -91,7 +91,7 @@ it('replays it on a draft, and finds the first tool or prompt that differs', asy
   expect(compareRuns(past, past, catalog).same).toBe(true);
 });
 
-const REFUSED = 'help failed: the provider answered 401: no';
+const REFUSED = 'help failed: m: the provider answered 401: no';
 it.each([
   ['is refused at once', {}, [{ status: 401, text: 'no' }], REFUSED],
   [

@@ -1,10 +1,9 @@
-import { reachableSteps, type Job } from '@greenroom/engine';
+import { isTestSession, reachableSteps, type Job } from '@greenroom/engine';
 import { catalog } from '@greenroom/nodes';
 import type { ExecutorConfig } from '../executor.config.js';
 
 export function isDedicated(job: Job, config: Pick<ExecutorConfig, 'GREENROOM_ISOLATION'>): boolean {
-  // A draft that someone is trying out should not be able to harm the deployment beside it.
-  if (job.session !== undefined && job.kind === 'development') return true;
+  if (isTestSession(job)) return true;
   return (job.program.workflow.settings?.isolation ?? config.GREENROOM_ISOLATION) === 'dedicated' && !isSealedTest(job);
 }
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { logNotices } from '@greenroom/contracts';
 import { spanSchema, type ExecutionSummary, type Span } from '@greenroom/engine';
-import { Bell, Bus, Lifetime, unlessMissing } from '@greenroom/platform';
+import { Bell, Bus, Lifetime, Refusal, unlessMissing } from '@greenroom/platform';
 import { Executions, storedLineSchema, Traces } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
 import { Controller, StreamableFile } from '@nestjs/common';
@@ -66,7 +66,11 @@ export class TraceController {
   async listSpans(@Checked() { params: { id }, query }: Call<typeof spans>): Promise<StreamableFile> {
     const stretch = [id, offsetOf(query), query.pageSize, { nodeId: query.nodeId, spanType: query.type }] as const;
     const run = await unlessMissing(this.executions.traceSettled(id).then((whole) => ({ whole })));
-    if (!run) return streamedList(await this.sessions.spans(...stretch));
+    if (!run) {
+      const ofSession = await unlessMissing(this.sessions.spans(...stretch));
+      if (!ofSession) throw new Refusal('not-found', 'there is no execution or session with that id');
+      return streamedList(ofSession);
+    }
     const { whole } = run;
     const { total, items } = await this.traces.spans(...stretch);
     return streamedList({ total, items: whole ? closingLost(items, whole) : items });

@@ -7,7 +7,10 @@ import { HttpProblem } from '../http/problem.js';
 /** What a client may send, as each gateway counts it. */
 @Injectable()
 export class Allowances {
-  private readonly limiters: Record<'commands' | 'audio' | 'public', { limiter: RateLimiterMemory; what: string }>;
+  private readonly limiters: Record<
+    'commands' | 'audio' | 'public' | 'uploads',
+    { limiter: RateLimiterMemory; what: string }
+  >;
 
   constructor(@Inject(CONFIG) config: GatewayConfig) {
     const limit = (points: number, duration: number, what: string): { limiter: RateLimiterMemory; what: string } => ({
@@ -18,11 +21,12 @@ export class Allowances {
       commands: limit(100, 10, 'commands'),
       // Several times what a microphone gives at the highest rate, so that a recording can be sent faster than it plays.
       audio: limit(4_000_000, 10, 'bytes of audio'),
+      uploads: limit(100_000_000, 3_600, 'bytes of attachments and speech from one address'),
       public: limit(config.GREENROOM_PUBLIC_CHAT_PER_MINUTE, 60, 'connections and messages from one address'),
     };
   }
 
-  /** `who` is a socket's id, or for `public` a network. */
+  /** `who` is a socket's id, or for `public` and `uploads` a network. */
   async spend(name: keyof Allowances['limiters'], who: string, amount = 1): Promise<void> {
     const { limiter, what } = this.limiters[name];
     await limiter.consume(who, amount).catch((refusal: unknown) => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { EndOfSpeech, wavOf } from '@greenroom/conversation';
 import type { ChatMessage, Command, CommandOf, Heard, Notice, SessionInfo } from '@greenroom/conversation';
-import type { FileInfo } from '@greenroom/engine';
+import type { FileInfo, StoredFile } from '@greenroom/engine';
 import { fileNameSchema, mediaTypeOf, mediaTypeSchema } from '@greenroom/nodes';
 import { encode, preview } from '@greenroom/workflow';
 import { HttpProblem } from '../http/problem.js';
@@ -19,6 +19,7 @@ export class Desk {
     private readonly guest: Guest,
     private readonly exchange: Exchange,
     private readonly tell: (notice: Notice) => void,
+    private readonly key: string | undefined,
   ) {}
 
   async carryOut(command: Exclude<Command, { type: 'open' | 'resume' }>): Promise<unknown> {
@@ -69,7 +70,7 @@ export class Desk {
 
   private async sendSpoken(bytes: Uint8Array): Promise<void> {
     await this.spend();
-    const audio = await this.exchange.files.upload({ name: 'speech.wav', mediaType: 'audio/wav', bytes });
+    const audio = await this.upload({ name: 'speech.wav', mediaType: 'audio/wav', bytes });
     await this.send({ id: randomUUID(), text: '', attachments: [], audio, speak: true });
   }
 
@@ -93,7 +94,18 @@ export class Desk {
       throw new HttpProblem(400, `${preview(name)} is not a name for a file`);
     if (!mediaTypeSchema.safeParse(mediaType).success)
       throw new HttpProblem(400, `${preview(mediaType)} is not a media type`);
-    return files.upload({ name, mediaType, bytes: Buffer.from(base64, 'base64') });
+    return this.upload({ name, mediaType, bytes: Buffer.from(base64, 'base64') });
+  }
+
+  /** A file is stored before its turn runs, so the public's right to the chat is checked here too. */
+  private async upload(file: StoredFile): Promise<FileInfo> {
+    const { allowances, peers, files } = this.exchange;
+    const { network, foreignOrigin } = this.guest;
+    if (network !== undefined) {
+      await allowances.spend('uploads', network, file.bytes.length);
+      await peers.sessions.attach({ visitor: { foreignOrigin }, sessionId: this.session.id, key: this.key });
+    }
+    return files.upload(file);
   }
 
   private async spend(): Promise<void> {

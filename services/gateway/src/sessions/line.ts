@@ -125,7 +125,8 @@ export class Line {
     if (this.closed.signal.aborted) return;
 
     this.tell({ type: 'ready', session, seq, key });
-    this.desk = new Desk(session, silenceMs, this.guest, this.exchange, (notice) => this.tell(notice));
+    const ownKey = command.type === 'resume' ? command.key : key;
+    this.desk = new Desk(session, silenceMs, this.guest, this.exchange, (notice) => this.tell(notice), ownKey);
     this.feed = new EventFeed(
       this.socket,
       peers,

@@ -3,7 +3,7 @@ import { Database, isUuid, RpcController } from '@greenroom/platform';
 import { NodeStates } from '@greenroom/runs';
 import { encode, MIB } from '@greenroom/workflow';
 import { Ledger } from '../storage/ledger.service.js';
-import { turnOf, type TurnRow } from '../storage/turn-row.js';
+import { turnOf, withinBytes, type TurnRow } from '../storage/turn-row.js';
 
 const EVENTS_PER_PAGE = 200;
 /** Also about the most that a gateway holds for a client that reads slowly. */
@@ -71,10 +71,11 @@ export class ReadingController {
 
   async listTurns({ sessionId, skip, limit }: sessions.ListTurnsRequest): Promise<sessions.ListTurnsResponse> {
     const { state } = await this.ledger.change(sessionId, (session) => session);
-    const rows = await this.database.query<TurnRow>(
-      'select * from sessions.turns where session_id = $1 and number > $2::bigint order by number limit $3',
-      [sessionId, skip, Math.min(limit, TURNS_PER_PAGE)],
-    );
+    const rows = await this.database.query<TurnRow>(`${withinBytes('number > $2::bigint', 'number')} limit $3`, [
+      sessionId,
+      skip,
+      Math.min(limit, TURNS_PER_PAGE),
+    ]);
     const turns = rows.map((row) => ({ turnJson: encode(turnOf(row, state)), speechJson: row.speech_json ?? '[]' }));
     return { turns, total: state.turns };
   }

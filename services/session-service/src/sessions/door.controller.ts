@@ -67,7 +67,11 @@ export class DoorController {
 }
 
 function describe({ runnable, casting }: Stage): Pick<SessionInfo, 'workflowName' | 'listens' | 'speaks'> {
-  return { workflowName: runnable.program.workflow.name, listens: !!casting.listener, speaks: !!casting.speaker };
+  return {
+    workflowName: runnable.program.workflow.name,
+    listens: casting.listeners.length > 0,
+    speaks: casting.speakers.length > 0,
+  };
 }
 
 function requireOrigin(visitor: sessions.Visitor | undefined, { chat }: Stage): void {

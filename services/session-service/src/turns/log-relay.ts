@@ -38,9 +38,9 @@ export class LogRelay {
     this.following = this.follow().catch(() => undefined);
   }
 
-  /** Call once the run has ended. */
-  async finish(): Promise<void> {
-    const timeout = setTimeout(() => this.over.abort(), PATIENCE_MS);
+  /** The log of a run that goes on has no end to wait for. */
+  async finish(hasEnded: boolean): Promise<void> {
+    const timeout = setTimeout(() => this.over.abort(), hasEnded ? PATIENCE_MS : 0);
     await this.following;
     clearTimeout(timeout);
   }

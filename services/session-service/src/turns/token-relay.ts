@@ -23,7 +23,7 @@ export class TokenRelay {
 
   pass(token: Omit<Token, 'executionId'>): void {
     const { nodeId, offset, text } = token;
-    if (nodeId === this.casting.listener?.id) return this.hear(text);
+    if (this.casting.listeners.some(({ id }) => id === nodeId)) return this.hear(text);
     if (nodeId === this.casting.prompter) this.speaker?.prompt(offset, text);
     this.send(token, (written) => (offset === 0 || offset === written ? offset : undefined));
   }

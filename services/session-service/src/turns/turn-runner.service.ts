@@ -1,17 +1,23 @@
 import { scheduler, sessionNotices, tokenNotices } from '@greenroom/contracts';
 import { castingOf, chatInput, endingOf, HISTORY_TURNS, speechIn, spanIdOf, traceIdOf } from '@greenroom/conversation';
 import type { Casting, SessionEvent, Turn, TurnEnding } from '@greenroom/conversation';
-import { hasEnded, type Execution, type Token } from '@greenroom/engine';
+import { hasEnded, type Execution, type Step, type Token } from '@greenroom/engine';
 import { Bus, Database, Log, Peers, Refusal, unlessMissing } from '@greenroom/platform';
-import { Executions, Programs, RunStarter, RunWatcher, Traces } from '@greenroom/runs';
+import { Executions, Programs, RunStarter, RunWatcher, Traces, type RunStanding } from '@greenroom/runs';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { Stages } from '../sessions/stages.service.js';
-import { turnOf, type TurnRow } from '../storage/turn-row.js';
+import { turnOf, withinBytes, type TurnRow } from '../storage/turn-row.js';
 import type { Direction } from './direction.js';
 import { LogRelay } from './log-relay.js';
+import type { Speaker } from './speaker.js';
 import { TokenRelay } from './token-relay.js';
 import { Voices } from './voices.service.js';
+
+/** How often a run that has parked is looked at for an answer. */
+const [FIRST_LOOK_MS, LAST_LOOK_MS] = [1_000, 10_000];
+/** A visitor may leave with a question open, and would never end the turn. */
+const PUBLIC_TURN_MS = 15 * 60_000;
 
 /** What a turn runs, and how to start it if that has not been done. */
 interface Cue {
@@ -64,7 +70,11 @@ export class TurnRunner {
   private async perform(direction: Direction, cue: Cue, row: TurnRow, isTakenOver: boolean): Promise<TurnEnding> {
     const { casting } = cue;
     const turn = turnOf(row, direction.state);
-    const speaker = this.voices.speakerFor(direction, casting, turn, row.speech_json);
+    const speakerFor = (step: Step | undefined): Speaker | undefined =>
+      this.voices.speakerFor(direction, step, turn, row.speech_json);
+    const speaker = casting.prompter === undefined ? undefined : speakerFor(casting.speakers[0]);
+    const left = Date.parse(turn.startedAt ?? turn.acceptedAt) + PUBLIC_TURN_MS - Date.now();
+    const deadline = direction.info.mode === 'public' ? setTimeout(() => direction.stopping.abort(), left) : undefined;
     const tokens = new TokenRelay(direction, casting, turn, speaker);
     const stopListening = this.bus.listen(tokenNotices(turn.id), ({ tokenJson }) =>
       tokens.pass(decodeAs<Token>(tokenJson)),
@@ -72,10 +82,10 @@ export class TurnRunner {
     const log = direction.info.mode === 'public' ? undefined : new LogRelay(direction, this.bus, this.traces);
     try {
       const execution = await this.runToEnd(direction, cue);
-      const { heard, toSay } = speechIn(execution, casting);
-      const spoken = speaker?.finish(toSay);
+      const { heard, toSay, said } = speechIn(execution, casting);
+      const spoken = (speaker ?? speakerFor(said))?.finish(toSay);
       if (isTakenOver || tokens.hasGap) await tokens.repair(await direction.persist(() => this.callsOf(turn)));
-      await Promise.all([tokens.finish(heard), log?.finish()]);
+      await Promise.all([tokens.finish(heard), log?.finish(hasEnded(execution.status))]);
 
       const usage = {
         inputTokens: execution.tokens.input,
@@ -86,6 +96,7 @@ export class TurnRunner {
     } finally {
       stopListening();
       log?.close();
+      clearTimeout(deadline);
     }
   }
 
@@ -107,12 +118,22 @@ export class TurnRunner {
       else stopping.signal.addEventListener('abort', cancel);
       return executionId;
     };
-    await direction.persist(() =>
-      this.watcher.follow(executionId, { until: ({ status }) => hasEnded(status), signal }, start),
-    );
-    signal.throwIfAborted();
-    stopping.signal.removeEventListener('abort', cancel);
-    return direction.persist(() => this.executions.get(executionId));
+    try {
+      const until = ({ status, parked }: RunStanding): boolean => hasEnded(status) || parked;
+      await direction.persist(() => this.watcher.follow(executionId, { until, signal }, start));
+      for (let timeoutMs = FIRST_LOOK_MS; ; timeoutMs = Math.min(2 * timeoutMs, LAST_LOOK_MS)) {
+        signal.throwIfAborted();
+        const execution = await direction.persist(() => this.executions.get(executionId));
+        if (hasEnded(execution.status)) return execution;
+        // A branch that waits on after the answer, as for a reminder tomorrow, must not hold up the chat.
+        const exit = cue.casting.exits.find((id) => Object.hasOwn(execution.context, id));
+        if (exit !== undefined) return { ...execution, output: execution.context[exit] ?? null };
+        const patience = { until: ({ status }: RunStanding) => hasEnded(status), timeoutMs, signal };
+        await direction.persist(() => this.watcher.watch(executionId, patience));
+      }
+    } finally {
+      stopping.signal.removeEventListener('abort', cancel);
+    }
   }
 
   /** A run that has begun stays on its own version of the workflow. */
@@ -148,13 +169,14 @@ export class TurnRunner {
 
   /** The turn, and then those before it in the history, newest first. */
   private readTurns({ info, state, current }: Direction): Promise<TurnRow[]> {
-    return this.database.query(
-      `select * from sessions.turns
-       where session_id = $1 and number <= (select number from sessions.turns where session_id = $1 and id = $2)
-         and not number <@ any($3::int4range[])
-       order by number desc limit $4`,
-      [info.id, current.turn, state.dropped.map(([first, last]) => `[${first},${last}]`), HISTORY_TURNS + 1],
-    );
+    const matching = `number <= (select number from sessions.turns where session_id = $1 and id = $2)
+      and not number <@ any($3::int4range[])`;
+    return this.database.query(`${withinBytes(matching, 'number desc')} limit $4`, [
+      info.id,
+      current.turn,
+      state.dropped.map(([first, last]) => `[${first},${last}]`),
+      HISTORY_TURNS + 1,
+    ]);
   }
 
   private async callsOf({ id }: Turn): ReturnType<Traces['spans']> {

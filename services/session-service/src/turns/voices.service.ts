@@ -1,5 +1,5 @@
-import type { Casting, Turn } from '@greenroom/conversation';
-import { messageOf, Secrets, type Connection, type Span } from '@greenroom/engine';
+import type { Turn } from '@greenroom/conversation';
+import { messageOf, Secrets, type Connection, type Span, type Step } from '@greenroom/engine';
 import { createIo } from '@greenroom/nodes';
 import { CONFIG } from '@greenroom/platform';
 import { Connections, ioOptionsOf } from '@greenroom/runs';
@@ -23,7 +23,12 @@ export class Voices implements OnApplicationShutdown {
     this.io = createIo(ioOptionsOf(config));
   }
 
-  speakerFor(direction: Direction, { speaker }: Casting, turn: Turn, speechJson: string | null): Speaker | undefined {
+  speakerFor(
+    direction: Direction,
+    speaker: Step | undefined,
+    turn: Turn,
+    speechJson: string | null,
+  ): Speaker | undefined {
     if (!speaker || !turn.message.speak) return undefined;
     const {
       connection: name,
