@@ -13,7 +13,7 @@ export async function ownPod(api: CoreV1Api, name: string, namespace: string): P
     const image = spec?.containers.find((container) => container.args?.includes('executor'))?.image;
     if (!image) throw new ConfigError(`the pod ${name} has no container with the argument "executor"`);
     if (metadata?.uid && status?.podIP)
-      return { name, namespace, uid: metadata.uid, ip: status.podIP, image, imagePullSecrets: spec?.imagePullSecrets };
+      return { name, namespace, uid: metadata.uid, ip: status.podIP, image, imagePullSecrets: spec.imagePullSecrets };
     await pause(RETRY_MS);
   }
 }
