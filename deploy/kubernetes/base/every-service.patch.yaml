@@ -16,10 +16,12 @@ spec:
           whenUnsatisfiable: ScheduleAnyway
           labelSelector: { matchLabels: { greenroom/role: service } }
           matchLabelKeys: [app.kubernetes.io/name]
+      volumes: [{ name: tmp, emptyDir: { sizeLimit: 1Gi } }]
       containers:
         - name: service
           image: greenroom
           ports: [{ name: http, containerPort: 8080 }]
+          volumeMounts: [{ name: tmp, mountPath: /tmp }]
           envFrom: [{ configMapRef: { name: settings } }]
           env:
             - { name: NATS_URL, valueFrom: { secretKeyRef: { name: greenroom, key: NATS_URL } } }

@@ -62,6 +62,9 @@ export async function measure(
   const shown = { ...sample, context: sample.context?.length ? sample.context : undefined };
   const lacking = NEEDS[metric.name]?.find((need) => shown[need] === undefined);
   if (lacking) throw new Error(LACKS[lacking]);
+  // With nothing to contradict, DeepEval finds every claim faithful.
+  if (metric.name === 'Faithfulness' && shown.retrievalContext?.length === 0)
+    throw new Error('the run retrieved nothing for the answer to be faithful to');
 
   const measured = metricOf(metric, shown, new Model(judge));
   const score = await measured.measure(testCaseOf(shown));

@@ -114,3 +114,20 @@ it('holds each expected call to the arguments that it states, and no others', as
   const expectedToolCalls = [{ tool: 'hours', arguments: { day: 1 } }, 'hours'];
   expect((await judge(['ToolCorrectness'], { expectedToolCalls }, twice)).scores[0].score).toBe(1);
 });
+
+it('finds no fault in the tools of a run that keeps to what the case says of them', async () => {
+  const calls = [
+    ['search', 1],
+    ['lookup', 2],
+    ['search', 3],
+  ].map(([tool, q]) => span('TOOL', q, { metadata: { tool }, inputs: { data: { q } }, outputs: null }));
+  for (const expectedToolCalls of [[{ tool: 'refund', calls: 0 }], ['lookup', 'search']]) {
+    const { scores } = await judge(['ToolCorrectness'], { expectedToolCalls }, { ...exchange, spans: calls });
+    expect(scores[0].score).toBe(1);
+  }
+});
+
+it('calls no answer faithful when the search found nothing', async () => {
+  const empty = { ...exchange, spans: [span('RETRIEVAL', 1, { outputs: [] })] };
+  expect(await faultOf(['Faithfulness'], {}, empty)).toContain('retrieved nothing');
+});

@@ -32,6 +32,10 @@ export async function inSession<Result>(
     session.abort(signal.reason);
     setTimeout(close, FAREWELL_MS).unref();
   };
+  // The SDK only reports a stream that breaks off, and would wait for its reply for good.
+  client.onerror = (error) => {
+    if (error.message.startsWith('SSE stream disconnected')) session.abort(error);
+  };
   const options = { signal: session.signal, timeout: LONGEST_TIMER_MS };
   signal.throwIfAborted();
   signal.addEventListener('abort', abort);
@@ -62,7 +66,13 @@ function transportTo(server: McpServer): ProgramTransport | StreamableHTTPClient
   }
   const { url, token, header } = config;
   const headers = token ? { [header ?? 'authorization']: header ? token : `Bearer ${token}` } : {};
-  return new StreamableHTTPClientTransport(new URL(url), { fetch: server.fetchAt(url), requestInit: { headers } });
+  const send = server.fetchAt(url);
+  // Nothing here listens to the optional stream of a server's own messages, and its loss must not end a call.
+  const fetch: Fetch = (target, init) =>
+    init?.method === 'GET' && !new Headers(init.headers).has('last-event-id')
+      ? Promise.resolve(new Response(null, { status: 405 }))
+      : send(target, init);
+  return new StreamableHTTPClientTransport(new URL(url), { fetch, requestInit: { headers } });
 }
 
 function failureOf(error: unknown, complaint: string): NodeError {

@@ -1,10 +1,12 @@
 import { NodeError, type Caller, type ToolCall, type ToolOffer } from '@greenroom/engine';
 import { isObject, preview, type Json, type JsonObject } from '@greenroom/workflow';
-import { CallToolResultSchema, ListToolsResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import { StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { CallToolResultSchema, ErrorCode, ListToolsResultSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { marked, unmarked } from '../wire/big-integers.js';
 import { inSession, type McpServer } from './session.js';
 
 const MAX_TOOLS = 1_000;
+const REFUSALS: readonly number[] = [ErrorCode.InvalidRequest, ErrorCode.MethodNotFound, ErrorCode.InvalidParams];
 
 // These use `request`, because the SDK's `listTools` compiles each of the server's schemas to JavaScript.
 
@@ -34,7 +36,12 @@ export async function callTool(server: McpServer, call: Omit<ToolCall, 'id'>, ca
   const { content, structuredContent, isError } = await inSession(server, caller.signal, async (client, options) => {
     const params = { name, arguments: marked(given) };
     caller.setInDoubt(true);
-    const result = await client.request({ method: 'tools/call', params }, CallToolResultSchema, options);
+    const result = await client
+      .request({ method: 'tools/call', params }, CallToolResultSchema, options)
+      .catch((error: unknown) => {
+        if (isRefusal(error)) caller.setInDoubt(false);
+        throw error;
+      });
     caller.setInDoubt(false);
     return result;
   });
@@ -42,4 +49,11 @@ export async function callTool(server: McpServer, call: Omit<ToolCall, 'id'>, ca
   if (isError) throw new NodeError(texts.join('\n') || `${name} reported an error`, { permanent: true });
   if (structuredContent) return unmarked(structuredContent);
   return texts.length === content.length ? texts.join('\n') : unmarked(content);
+}
+
+/** The server turned the call down, so the tool did nothing. */
+function isRefusal(error: unknown): boolean {
+  if (error instanceof McpError) return REFUSALS.includes(error.code);
+  const status = error instanceof StreamableHTTPError ? (error.code ?? 0) : 0;
+  return status >= 400 && status < 500 && status !== 408;
 }

@@ -1,4 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { startMcpServer } from '@greenroom/models/testing';
@@ -49,6 +52,42 @@ it('gives up on a call that is aborted, and leaves it in doubt', async () => {
   stop.abort(new Error('too slow'));
   await expect(calling).rejects.toThrow('too slow');
   expect(doubts).toEqual([true]);
+});
+
+it.each([
+  [
+    'is refused',
+    (response, id) => response.end(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32602, message: 'bad' } })),
+    /bad/,
+    false,
+  ],
+  ['is limited', (response) => response.writeHead(429).end(), /429/, false],
+  [
+    'breaks off',
+    (response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n', () => response.destroy()),
+    /disconnected/,
+    true,
+  ],
+])('fails at once for a call that %s, and knows whether it may have run', async (_, answer, message, inDoubt) => {
+  const faulty = createServer(async (request, response) => {
+    const { id, method, params } = await json(request);
+    response.setHeader('content-type', 'application/json');
+    if (method === 'tools/call') return answer(response, id);
+    if (id === undefined) return response.writeHead(202).end();
+    const result = {
+      protocolVersion: params.protocolVersion,
+      capabilities: {},
+      serverInfo: { name: 'a', version: '1' },
+    };
+    response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+  });
+  await once(faulty.listen(0, '127.0.0.1'), 'listening');
+  const doubts = [];
+  const to = connection('mcp', { transport: 'http', url: `http://127.0.0.1:${faulty.address().port}/mcp` });
+  const calling = call('any', {}, to, { ...caller, setInDoubt: (is) => doubts.push(is) });
+  await expect(calling.finally(() => faulty.close().closeAllConnections())).rejects.toThrow(message);
+  expect(doubts.at(-1)).toBe(inDoubt);
 });
 
 it('starts no program unless that is allowed', async () => {

@@ -49,14 +49,21 @@ export function sampleOf({ input, output, spans }: Exchange, expectations: Metri
 
 /** DeepEval compares all of a call's arguments, so those that a case leaves open are taken from a call that fits. */
 function completed(expectations: readonly ToolCallExpectation[], calls: readonly MadeCall[]): ToolCallExpectation[] {
+  const wanted = expectations.filter(({ calls: count }) => count !== 0);
+  // A case that only forbids tools allows the others.
+  if (wanted.length === 0 && expectations.length > 0) {
+    const allowed = calls.filter((call) => !expectations.some((forbidden) => fits(call, forbidden)));
+    return allowed.map(({ tool, arguments: given }) => ({ tool, ...(isObject(given) && { arguments: given }) }));
+  }
   const unused = [...calls];
-  return expectations
-    .filter(({ calls: count }) => count !== 0)
-    .map((expected) => {
-      const at = unused.findIndex((call) => fits(call, expected));
-      const [call] = at < 0 ? [] : unused.splice(at, 1);
-      return isObject(call?.arguments) ? { ...expected, arguments: call.arguments } : expected;
-    });
+  let next = 0;
+  return wanted.map((expected) => {
+    const inOrder = unused.findIndex((call, at) => at >= next && fits(call, expected));
+    const at = inOrder < 0 ? unused.findIndex((call) => fits(call, expected)) : inOrder;
+    const [call] = at < 0 ? [] : unused.splice(at, 1);
+    if (call) next = at;
+    return isObject(call?.arguments) ? { ...expected, arguments: call.arguments } : expected;
+  });
 }
 
 function textOf(value: Json): string {

@@ -15,6 +15,15 @@ test.each([
     { phase: 'Running', containerStatuses: container({ terminated: { reason: 'OOMKilled', exitCode: 137 } }) },
   ],
   [
+    'failed',
+    'OutOfMemory',
+    {
+      containerStatuses: container({
+        terminated: { exitCode: 134, message: 'FATAL ERROR: JavaScript heap out of memory' },
+      }),
+    },
+  ],
+  [
     'lost',
     'Error (exit code 1): no route',
     { containerStatuses: container({ terminated: { reason: 'Error', exitCode: 1, message: 'no route' } }) },

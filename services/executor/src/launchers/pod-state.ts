@@ -39,6 +39,9 @@ export function stateOf({ metadata, status = {} }: V1Pod): PodState {
   const exit =
     containerStatuses.find((container) => container.state?.terminated)?.state?.terminated ??
     containers.find(({ terminated }) => terminated?.exitCode)?.terminated;
+  // Node's own limit on its heap can come before the kernel's. The message is the end of the log.
+  if (exit?.message?.includes('JavaScript heap out of memory'))
+    return state('failed', 'OutOfMemory', 'its JavaScript heap is full');
   if (exit) return state('lost', `${exit.reason ?? 'Terminated'} (exit code ${exit.exitCode})`, exit.message);
 
   const waiting = containers.find((container) => container.waiting?.reason)?.waiting;

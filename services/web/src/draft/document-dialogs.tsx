@@ -12,6 +12,7 @@ import { useDocumentSchema } from './document-schema';
 import { useDraft } from './draft-store';
 
 const AT_ONCE = { isPending: false, error: null };
+const KEEPS_EDITS = { closeOnClickOutside: false, closeOnEscape: false };
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const draft = useDraft();
@@ -20,7 +21,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
   const [document, setDocument] = useState(draft.document);
   const setSettings = (settings: JsonObject): void => setDocument(withKey(document, 'settings', unlessEmpty(settings)));
   return (
-    <Modal opened title="Workflow settings" onClose={onClose}>
+    <Modal opened title="Workflow settings" onClose={onClose} {...(!readOnly && KEEPS_EDITS)}>
       <FormRulesContext value={{ readOnly }}>
         <Loaded query={query}>
           {(schema) => (
@@ -55,7 +56,7 @@ export function SourceDialog({ onClose }: { onClose: () => void }): ReactNode {
     onClose();
   }
   return (
-    <Modal opened size="xl" title="Source" onClose={onClose}>
+    <Modal opened size="xl" title="Source" onClose={onClose} {...(!readOnly && KEEPS_EDITS)}>
       <Form onSubmit={apply}>
         <JsonEditor label="Source" value={value} onChange={setValue} minLines={16} readOnly={readOnly} />
         {!readOnly && (

@@ -18,6 +18,8 @@ export interface Draft extends History {
   readonly redo: () => void;
   /** Does nothing if there is nothing to save. */
   readonly save: () => Promise<void>;
+  /** Saves, and then throws if the server's draft is not the one on the screen, which it then takes up. */
+  readonly confirm: () => Promise<void>;
   /** Takes up what the server has now, unless that would lose edits. */
   readonly follow: (stored: StoredDraft) => void;
   readonly resolve: (keep: 'mine' | 'theirs' | 'undecided') => void;
@@ -61,6 +63,13 @@ export function createDraftStore(id: string, stored: StoredDraft): StoreApi<Draf
       redo: () => set(redone),
       // One at a time, since each needs the tag that the one before it got.
       save: () => (saving = saving.then(write, write)),
+      async confirm() {
+        await get().save();
+        const latest = await readDraft(id);
+        if (latest.tag === get().base.tag) return;
+        get().follow(latest);
+        throw new Error('someone else has saved this workflow meanwhile; look at their changes first');
+      },
       follow(latest) {
         const draft = get();
         if (latest.tag === draft.base.tag) set({ base: { ...latest, document: draft.base.document } });

@@ -26,7 +26,15 @@ export function WorkflowHeader(): ReactNode {
   const saving = useAction(draft.save, { showsError: true });
   // A conflict has a dialog of its own.
   const save = (): void => saving.mutate(undefined, { onError: (error) => isRefusal(error, 412) || notifyOf(error) });
-  useHotkeys([['mod+S', save]], [], true);
+  function saveWhileTyping({ target }: KeyboardEvent): void {
+    // A name is taken when its field is left.
+    if (target instanceof HTMLInputElement) {
+      target.blur();
+      target.focus();
+    }
+    save();
+  }
+  useHotkeys([['mod+S', saveWhileTyping]], [], true);
 
   const home = `/workflows/${id}`;
   const tabs = [

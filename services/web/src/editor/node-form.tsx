@@ -1,9 +1,12 @@
-import { isObject, type JsonObject } from '@greenroom/workflow/values';
+import { isObject, own, type JsonObject } from '@greenroom/workflow/values';
 import { Accordion, Stack, TextInput } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
 import type { WorkflowNode } from '../api/types';
 import type { Card } from '../canvas/cards';
 import { useDocumentSchema } from '../draft/document-schema';
+import { useDraft } from '../draft/draft-store';
 import { Field, Fields } from '../forms/field';
 import { FormRulesContext, type ControlProps } from '../forms/form-rules';
 import { MapControl } from '../forms/map-control';
@@ -124,7 +127,14 @@ function Mapping({ label, at, value, onChange }: ControlProps): ReactNode {
 }
 
 function IdField({ id }: { id: string }): ReactNode {
-  const { workflow, catalog, canEdit, edit, focus } = useEditor();
+  const { id: workflowId, workflow, catalog, pins, canEdit, edit, focus } = useEditor();
+  const { save } = useDraft();
+  // Without its pin, the node would make a real call in the next run.
+  const movePin = useAction(async (nodeId: string) => {
+    await save();
+    await api('PUT /workflows/{id}/pins/{nodeId}', { id: workflowId, nodeId, body: { output: own(pins, id) ?? null } });
+    await api('DELETE /workflows/{id}/pins/{nodeId}', { id: workflowId, nodeId: id });
+  });
   const [text, setText] = useState(id);
   const isTaken = text !== id && workflow.nodes.some((node) => node.id === text);
   const fault = isTaken
@@ -133,6 +143,7 @@ function IdField({ id }: { id: string }): ReactNode {
   function commit(): void {
     if (fault || text === id) return setText(id);
     edit(renamed(workflow, new Map([[id, text]]), catalog));
+    if (Object.hasOwn(pins, id)) movePin.mutate(text);
     focus(text);
   }
   return (

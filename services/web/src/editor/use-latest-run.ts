@@ -1,6 +1,6 @@
 import { useTimeout } from '@mantine/hooks';
 import { useEffect, useState } from 'react';
-import { useAction, useGet } from '../api/queries';
+import { notifyOf, useAction, useGet } from '../api/queries';
 import { isInProgress, type Run } from '../run/run';
 import { useRun } from '../run/use-run';
 import { useUrlState } from '../ui/url-state';
@@ -24,6 +24,9 @@ export function useLatestRun(workflowId: string): LatestRun {
   const ofAny = useGet('/executions', { query: { workflowId, pageSize: 20 } }, { enabled: ofDraft.data?.total === 0 });
   const id = url.run ?? (ofDraft.data?.items[0] ?? ofAny.data?.items.find((run) => !isInProgress(run)))?.id;
   const { run, query } = useRun(id, url.session);
+  useEffect(() => {
+    if (query.error) notifyOf(query.error);
+  }, [query.error]);
   const isLive = run !== undefined && isInProgress(run.execution);
 
   // The bar is for a run that was started here, or was seen in progress.

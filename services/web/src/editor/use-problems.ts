@@ -1,6 +1,7 @@
 import type { JsonObject } from '@greenroom/workflow/values';
 import { useDebouncedValue } from '@mantine/hooks';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useMemo } from 'react';
 import { api } from '../api/client';
 import type { Problem, Workflow } from '../api/types';
 
@@ -13,13 +14,17 @@ export async function problemsOf(document: JsonObject, signal?: AbortSignal): Pr
 /** The server's validation, a moment behind the typing. */
 export function useProblems(document: JsonObject): readonly Problem[] {
   const [settled] = useDebouncedValue(document, 250);
-  const { data } = useQuery({
+  const { data, error } = useQuery({
     queryKey: ['problems', settled],
     queryFn: ({ signal }) => problemsOf(settled, signal),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  return data ?? NO_PROBLEMS;
+  return useMemo(() => (error ? [notChecked(error)] : (data ?? NO_PROBLEMS)), [data, error]);
+}
+
+function notChecked({ message }: Error): Problem {
+  return { code: 'invalid_document', severity: 'error', message: `it could not be checked: ${message}`, location: [] };
 }
 
 /** The node on this canvas that a problem belongs to, also if it is inside that node's inline workflow. */

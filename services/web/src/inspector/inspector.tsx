@@ -3,7 +3,7 @@ import { CircleDashed, SkipForward } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { nodeRunOf } from '../run/node-runs';
 import type { Run } from '../run/run';
-import { Empty, Loading } from '../ui/states';
+import { Empty, Failure, Loading } from '../ui/states';
 import { SpanTabs } from './span-tabs';
 
 /** What a node did in a run. In a loop it shows the last iteration, or the one that is picked. */
@@ -13,7 +13,7 @@ export function Inspector({ run, nodeId }: { run: Run | undefined; nodeId: strin
   const spans = nodeRun?.spans ?? [];
   const span = spans.find(({ id }) => id === pickedId) ?? spans.at(-1);
 
-  if (run && !run.spans) return <Loading />;
+  if (run && !run.spans) return run.spansFailure ? <Failure {...run.spansFailure} /> : <Loading />;
   if (nodeRun?.status === 'skipped' && !span)
     return <Empty icon={SkipForward} title="Skipped" hint={`${nodeRun.skipReason ?? 'It did not run'}.`} />;
   if (!run || !span)

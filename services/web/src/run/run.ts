@@ -5,6 +5,7 @@ export interface Run {
   readonly execution: Execution;
   /** Absent until they have been read. */
   readonly spans?: readonly Span[];
+  readonly spansFailure?: { readonly error: Error; readonly retry: () => void };
   /** The conversation that it is a turn of, whose state its nodes use. */
   readonly sessionId?: string;
   readonly lines: readonly LogLine[];

@@ -54,10 +54,11 @@ export function useRun(
     if ((spans?.length ?? 0) < FEW_SPANS) void spansQuery.refetch({ cancelRefetch: false });
   });
   const streams = useMemo(() => streamsOf(calls), [calls]);
-  const run = useMemo(
-    () => execution && { execution, spans, sessionId, lines, streams },
-    [execution, spans, sessionId, lines, streams],
-  );
+  const { error, refetch } = spansQuery;
+  const run = useMemo(() => {
+    const spansFailure = error ? { error, retry: () => void refetch() } : undefined;
+    return execution && { execution, spans, spansFailure, sessionId, lines, streams };
+  }, [execution, spans, error, refetch, sessionId, lines, streams]);
   return { run, query, spansQuery };
 }
 

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '@greenroom/workflow/values';
 import { Button, Drawer, Group, Stack, Switch, Tabs, Text } from '@mantine/core';
 import { Plus } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
 import { useHasRole } from '../access/me';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -79,6 +79,13 @@ function CaseForm({
   const [first, second] = nodes.filter(({ type }) => catalog.get(type)?.role === 'trigger');
   const blank = { inputData: examples[first?.id ?? ''] ?? {}, ...(second && { inputNodeId: first?.id }), live: false };
   const [value, setValue] = useState((stored ? bare(stored) : blank) as JsonObject);
+  const [tab, setTab] = useState<string | null>('Case');
+  const tabsRef = useRef<HTMLDivElement>(null);
+  // Leaving a tab would drop text that is not valid yet.
+  const leaveFor = (next: string | null): void => {
+    const fields = [...(tabsRef.current?.closest('form')?.elements ?? [])] as HTMLInputElement[];
+    if (fields.every((field) => !field.validity.customError || field.reportValidity())) setTab(next);
+  };
   const testCase = value as TestCase;
   // Adding the first mock, or removing the last, must not decide whether real calls are made.
   const set = (next: JsonObject): void =>
@@ -117,7 +124,7 @@ function CaseForm({
   return (
     <FormRulesContext value={rules}>
       <Form onSubmit={() => submit.mutate()}>
-        <Tabs defaultValue="Case" keepMounted={false}>
+        <Tabs ref={tabsRef} value={tab} onChange={leaveFor} keepMounted={false}>
           <Tabs.List mb="sm">
             {Object.keys(tabs).map((name) => (
               <Tabs.Tab key={name} value={name}>

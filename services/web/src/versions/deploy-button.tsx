@@ -23,8 +23,10 @@ export function DeployButton(): ReactNode {
 }
 
 function DeployDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { id, save, document, conflict } = useDraft();
-  const deploy = useAction(() => save().then(() => api('POST /workflows/{id}/deploy', { id })), { showsError: true });
+  const { id, confirm, document, conflict } = useDraft();
+  const deploy = useAction(() => confirm().then(() => api('POST /workflows/{id}/deploy', { id })), {
+    showsError: true,
+  });
   const { data: deployed, error } = deploy;
   const refusal = isRefusal(error) ? error.problem : undefined;
   const gate = deployed?.gate ?? refusal?.gate;

@@ -1,5 +1,6 @@
 import { own, type JsonObject } from '@greenroom/workflow/values';
 import { FileInput, Textarea, TextInput } from '@mantine/core';
+import { useCallbackRef } from '@mantine/hooks';
 import type { ComponentType, ReactNode } from 'react';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -62,9 +63,11 @@ function nativeOf({ label, schema, value, onChange }: ControlProps): {
 }
 
 function FileControl({ label, onChange }: ControlProps): ReactNode {
+  // Other fields may be filled in while it uploads.
+  const latestOnChange = useCallbackRef(onChange);
   const upload = useAction(
     async (file: File | null) =>
-      onChange(
+      latestOnChange(
         file
           ? await api('POST /files', { query: { name: file.name, mediaType: file.type || undefined }, body: file })
           : undefined,
