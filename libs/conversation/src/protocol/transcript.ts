@@ -22,7 +22,10 @@ export function withEvent(transcript: Transcript, event: EventBody): Transcript 
   if (event.type === 'queue') return { turns, queue: event.length };
   if (event.type === 'cleared') return { ...transcript, turns: [] };
   if (event.type === 'message')
-    return { ...transcript, turns: [...turns, { id: event.turn, message: event.message, status: 'queued', answer: '' }] };
+    return {
+      ...transcript,
+      turns: [...turns, { id: event.turn, message: event.message, status: 'queued', answer: '' }],
+    };
 
   const at = turns.findLastIndex(({ id }) => id === event.turn);
   const turn = turns[at];
@@ -43,7 +46,11 @@ function changeOf({ message, answer }: ShownTurn, event: EventBody): Partial<Sho
     case 'token':
       return event.answer ? { answer: answer.slice(0, event.offset) + event.text } : undefined;
     case 'turn.ended':
-      return { status: event.status, answer: event.answer ?? (event.status === 'stopped' ? answer : ''), ending: event };
+      return {
+        status: event.status,
+        answer: event.answer ?? (event.status === 'stopped' ? answer : ''),
+        ending: event,
+      };
     default:
       return undefined;
   }
