@@ -29,7 +29,7 @@ export class Dealer {
     this.committer.setShare(key, undefined);
   }
 
-  /** What a share says after it was recalled is ignored, as is the end of a node that was cancelled. */
+  /** What a share says after it was recalled is ignored, as are the entries about its own run, such as a takeover. */
   follow({ share, entries }: Extract<MessageBody, { type: 'share' }>, append: (entry: Entry) => void): void {
     this.heardAt = Date.now();
     for (const entry of entries) if ('task' in entry && this.run.shares.has(share)) append(entry);
