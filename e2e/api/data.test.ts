@@ -166,7 +166,7 @@ describe('files', () => {
     expect(bytes.equals(Buffer.from(await stored.arrayBuffer()))).toBe(true);
     expect(await api.send('POST', '/files?name=huge.bin', Buffer.alloc(LIMITS.fileBytes + 1))).toMatchObject({
       status: 413,
-      body: { detail: 'huge.bin is larger than the limit of 100 MiB' },
+      body: { detail: 'huge.bin is larger than the limit of 100 MiB (GREENROOM_MAX_FILE_MIB)' },
     });
     expect((await api.send('POST', '/files?name=../a', 'a')).status).toBe(400);
   });

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { readLimits, setLimits } from '@greenroom/workflow/limits';
 import { Command, CommanderError } from 'commander';
 import { EXIT, Unusable } from './exit.js';
 import { printable, stderr } from './output/terminal.js';
@@ -17,6 +18,7 @@ const program = new Command('greenroom')
   .version(version)
   .showHelpAfterError('(add --help to see the usage)')
   .configureOutput({ outputError: (text, write) => write(text.split('\n').map(printable).join('\n')) })
+  .hook('preAction', () => setLimits(readLimits(process.env)))
   .exitOverride();
 
 // Each command is imported only when it is chosen, so that none pays for what another needs.

@@ -1,7 +1,7 @@
 import type { scheduler } from '@greenroom/contracts';
 import { NodeError, type StateChange, type StoreAddress } from '@greenroom/engine';
 import { Peers } from '@greenroom/platform';
-import { decode, decodeAs, encode, LIMITS, MIB, objectOf, type Json, type JsonObject } from '@greenroom/workflow';
+import { decode, decodeAs, encode, LIMITS, objectOf, theLimit, type Json, type JsonObject } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import { hashOf } from './values/chunks.js';
 
@@ -27,8 +27,7 @@ export class NodeStates {
         size += valueJson.length;
       }
       if (size > LIMITS.valueBytes) {
-        const limit = `${LIMITS.valueBytes / MIB} MiB`;
-        throw new NodeError(`${address.store} holds more than the ${limit} that can be read at once`, {
+        throw new NodeError(`${address.store} holds more than ${theLimit('valueBytes')} on what is read at once`, {
           permanent: true,
         });
       }

@@ -55,6 +55,13 @@ export class Programs {
     return this.snapshots.get(hash) ?? snapshotOf(hash, bundleJson);
   }
 
+  /** As `accepted`, for one that will be asked for again. */
+  deployed(bundleJson: string): Snapshot {
+    const snapshot = this.accepted(bundleJson);
+    this.snapshots.set(snapshot.hash, snapshot);
+    return snapshot;
+  }
+
   cached(hash: string): Snapshot | undefined {
     return this.snapshots.get(hash);
   }

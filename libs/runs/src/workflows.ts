@@ -46,8 +46,13 @@ export class Workflows {
     if (!found || !found.found) throw new Refusal('not-found', 'there is no workflow with that id');
     if (found.hash === undefined) throw new Refusal('not-found', 'the workflow is not deployed');
 
-    const snapshot = known?.hash === found.hash ? known : this.programs.fromJson(found.bundleJson ?? '');
+    const snapshot = known?.hash === found.hash ? known : this.snapshotOf(found);
     this.lastSeen.set(key, snapshot.hash);
     return { ...snapshot, workflowId, version: found.version, webhookSecret: found.webhookSecret };
+  }
+
+  /** A version was checked when it was deployed, and goes on running though a limit has since been lowered. */
+  private snapshotOf({ bundleJson = '', version }: registry.Resolution): Snapshot {
+    return version === undefined ? this.programs.fromJson(bundleJson) : this.programs.deployed(bundleJson);
   }
 }

@@ -1,5 +1,6 @@
 import type { Job, Message, Past } from '@greenroom/engine';
 import type { IoOptions } from '@greenroom/nodes';
+import type { Limits } from '@greenroom/workflow';
 
 /** All that a worker's environment holds. */
 export interface WorkerSettings {
@@ -23,6 +24,7 @@ export interface Assignment {
   readonly bundleJson: string;
   readonly past: Past;
   readonly io: IoOptions;
+  readonly limits: Limits;
   /** The key signs this run's links and no other's. */
   readonly links: { readonly baseUrl: string; readonly key: Uint8Array };
 }

@@ -1,6 +1,6 @@
 import { compile, Runner, signatureOf, type Message } from '@greenroom/engine';
 import { catalog, createIo, type NodeIo } from '@greenroom/nodes';
-import { decodeAs, type Bundle } from '@greenroom/workflow';
+import { decodeAs, setLimits, type Bundle } from '@greenroom/workflow';
 import { withRemotePorts } from './crossings.js';
 import type { Assignment, Orders } from './protocol.js';
 import { Link, type PieceStream } from './wire/link.js';
@@ -16,7 +16,8 @@ export class Worker implements Orders {
     this.link = new Link(stream, (name, args) => Reflect.apply(this[name as keyof Orders].bind(this), undefined, args));
   }
 
-  async run(run: number, { job, bundleJson, past, io, links }: Assignment): Promise<void> {
+  async run(run: number, { job, bundleJson, past, io, limits, links }: Assignment): Promise<void> {
+    setLimits(limits);
     this.io ??= createIo(io);
     const sign = (claims: string): string => signatureOf(claims, links.key);
     const local = { catalog, io: this.io, journal: { parks: true }, linkSigner: { baseUrl: links.baseUrl, sign } };

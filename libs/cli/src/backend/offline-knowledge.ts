@@ -4,7 +4,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import { messageOf, NodeError, type Knowledge, type KnowledgeDocument } from '@greenroom/engine';
 import { mediaTypeOf } from '@greenroom/nodes';
 import type { PassageIndex } from '@greenroom/nodes/knowledge';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 
 const READABLE = /\.(txt|md|markdown|pdf)$/i;
 
@@ -44,7 +44,7 @@ async function indexOf(folder: string): Promise<PassageIndex> {
 
 async function passagesOf(path: string): Promise<KnowledgeDocument['passages']> {
   const { size, mtimeMs } = await stat(path);
-  if (size > LIMITS.fileBytes) throw new Error(`it is larger than the limit of ${LIMITS.fileBytes / MIB} MiB`);
+  if (size > LIMITS.fileBytes) throw new Error(`it is larger than ${theLimit('fileBytes')}`);
   const stamp = `${size} ${mtimeMs}`;
   const known = parsed.get(path);
   const passages = known?.stamp === stamp ? known.passages : read(path);

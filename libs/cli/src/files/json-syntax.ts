@@ -1,6 +1,6 @@
-import { LIMITS, MIB, type Json } from '@greenroom/workflow';
+import { LIMITS, type Json } from '@greenroom/workflow';
 import { parseTree, printParseErrorCode, visit, type Node } from 'jsonc-parser';
-import { duplicateKey, exactNumber, SyntaxFault, TOO_DEEP, type Outline, type Syntax } from './syntax.js';
+import { duplicateKey, exactNumber, SyntaxFault, tooDeep, type Outline, type Syntax } from './syntax.js';
 
 const LENIENT = { allowTrailingComma: true };
 
@@ -15,7 +15,7 @@ const WORDING: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> =
 
 /** JSON, with comments and trailing commas. */
 export const syntax: Syntax = {
-  maxBytes: 32 * MIB,
+  sizeFactor: 2,
 
   parse(text) {
     const root: Json[] = [];
@@ -26,7 +26,7 @@ export const syntax: Syntax = {
       else parts.set(key, value);
     };
     const begin = (parts: Json[] | Map<string, Json>, offset: number): void => {
-      if (open.push({ key: '', parts }) > LIMITS.nesting + 1) throw new SyntaxFault(TOO_DEEP, offset);
+      if (open.push({ key: '', parts }) > LIMITS.nesting + 1) throw tooDeep(offset);
     };
     const end = (): void => {
       const { parts = [] } = open.pop() ?? {};

@@ -1,7 +1,6 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { MIB, type Json, type Location } from '@greenroom/workflow';
-import { Unusable, unusablePath } from '../exit.js';
+import { type Json, type Location } from '@greenroom/workflow';
+import { Unusable } from '../exit.js';
+import { readBounded } from './read-bounded.js';
 import { SyntaxFault, type Outline, type Syntax } from './syntax.js';
 
 export const JSON_FILE = /\.jsonc?$/i;
@@ -31,7 +30,7 @@ export class SourceFile {
   /** Reads JSON if the name says so, and otherwise YAML. Rejects with Unusable. */
   static async read(path: string): Promise<SourceFile> {
     const { syntax } = await (JSON_FILE.test(path) ? import('./json-syntax.js') : import('./yaml-syntax.js'));
-    return new SourceFile(path, await readText(path, syntax.maxBytes), syntax);
+    return new SourceFile(path, await readText(path, syntax.sizeFactor), syntax);
   }
 
   /** Reads text that is in no file. `name` stands for the path in messages. */
@@ -59,12 +58,8 @@ export class SourceFile {
   }
 }
 
-async function readText(path: string, maxBytes: number): Promise<string> {
-  // A stream, because a pipe has no size to ask for.
-  const bytes = await buffer(createReadStream(path, { end: maxBytes })).catch((error: unknown) => {
-    throw unusablePath(path, error);
-  });
-  if (bytes.length > maxBytes) throw new Unusable([`${path}: larger than the limit of ${maxBytes / MIB} MiB`]);
+async function readText(path: string, sizeFactor: number): Promise<string> {
+  const bytes = await readBounded(path, 'valueBytes', sizeFactor);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   } catch {

@@ -1,10 +1,9 @@
-import { decode, LIMITS, type Json } from '@greenroom/workflow';
-
-export const TOO_DEEP = `nested deeper than the limit of ${LIMITS.nesting} levels`;
+import { decode, theLimit, type Json } from '@greenroom/workflow';
 
 /** A way of writing values as text. */
 export interface Syntax {
-  readonly maxBytes: number;
+  /** How many times the limit on a value a file may hold. */
+  readonly sizeFactor: number;
   /** Throws a SyntaxFault. */
   parse(text: string): Json;
   /** Takes text that parses. */
@@ -36,6 +35,10 @@ export function exactNumber(source: string, offset: number): Json {
   }
   if (value === Infinity || value === -Infinity) throw new SyntaxFault(`${source} is too large a number`, offset);
   return value;
+}
+
+export function tooDeep(offset: number): SyntaxFault {
+  return new SyntaxFault(`nested deeper than ${theLimit('nesting')}`, offset);
 }
 
 export function duplicateKey(key: string, offset: number): SyntaxFault {

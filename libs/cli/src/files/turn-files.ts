@@ -1,9 +1,9 @@
 import type { CaseTurn } from '@greenroom/scoring';
-import { LIMITS, type Json, type Location } from '@greenroom/workflow';
+import { type Json, type Location } from '@greenroom/workflow';
 import { readInputFile } from '../running/input-files.js';
 
 /** In base64 it must still fit in one value. */
-const LARGEST = LIMITS.valueBytes / 2;
+const SHARE_OF_VALUE = 0.5;
 
 type TurnFile = NonNullable<CaseTurn['audio']>;
 
@@ -15,7 +15,7 @@ export async function withTurnFiles(
 ): Promise<CaseTurn[]> {
   async function inline(file: TurnFile, location: Location): Promise<TurnFile & Json> {
     if (typeof file !== 'string') return file;
-    const { bytes, ...info } = await readInputFile(resolve(file), LARGEST).catch(refuse(location));
+    const { bytes, ...info } = await readInputFile(resolve(file), 'valueBytes', SHARE_OF_VALUE).catch(refuse(location));
     return { ...info, size: bytes.length, base64: Buffer.from(bytes).toString('base64') };
   }
 

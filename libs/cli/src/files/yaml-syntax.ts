@@ -1,6 +1,6 @@
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS } from '@greenroom/workflow';
 import { Composer, isMap, isScalar, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode } from 'yaml';
-import { SyntaxFault, TOO_DEEP, type Outline, type Syntax } from './syntax.js';
+import { SyntaxFault, tooDeep, type Outline, type Syntax } from './syntax.js';
 import { keyOf, YamlValues } from './yaml-values.js';
 
 /** The parser keeps some hundreds of bytes for each, so a file's size alone does not bound its memory. */
@@ -8,7 +8,7 @@ const TOKENS = 1_000_000;
 
 /** YAML 1.2 with merge keys. It has JSON's types only, so a date is a string. */
 export const syntax: Syntax = {
-  maxBytes: 16 * MIB,
+  sizeFactor: 1,
   parse: (text) => new YamlValues().convert(compose(text).contents),
   outline: (text) => outlineOf(compose(text).contents),
 };
@@ -32,7 +32,7 @@ function* tokensOf(text: string): Generator<CST.Token> {
       yield token;
     }
     // The stack also holds the document and a scalar.
-    if (parser.stack.length > LIMITS.nesting + 2) throw new SyntaxFault(TOO_DEEP, parser.offset);
+    if (parser.stack.length > LIMITS.nesting + 2) throw tooDeep(parser.offset);
     if ((count += 1) > TOKENS) {
       throw new SyntaxFault(`more than the limit of ${TOKENS} YAML tokens; write it as JSON`, parser.offset);
     }

@@ -1,8 +1,6 @@
-import { isObject, MIB, sizeOf, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import { isObject, LIMITS, sizeOf, theLimit, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
 import { isAlias, isMap, isScalar, type Alias, type ParsedNode, type Scalar, type YAMLMap } from 'yaml';
 import { duplicateKey, exactNumber, SyntaxFault } from './syntax.js';
-
-const ALIASED_BYTES = 64 * MIB;
 
 /** A key means what is written: `404` and `1.0` are the words, not the numbers. */
 export function keyOf({ value, source = '' }: Scalar): string {
@@ -32,8 +30,8 @@ export class YamlValues {
     }
     const unfit = unfitValue(value, Infinity);
     if (unfit) throw new SyntaxFault(`*${source} ${unfit}`, offset);
-    if ((this.copied += sizeOf(value)) > ALIASED_BYTES) {
-      throw new SyntaxFault(`aliases expand to more than the limit of ${ALIASED_BYTES / MIB} MiB`, offset);
+    if ((this.copied += sizeOf(value)) > LIMITS.aliasedBytes) {
+      throw new SyntaxFault(`aliases expand to more than ${theLimit('aliasedBytes')}`, offset);
     }
     return value;
   }

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json } from '@greenroom/workflow';
+import { LIMITS, type Json } from '@greenroom/workflow';
 import { notationFor } from '../editing/rewrite.js';
 import { SyntaxFault } from '../files/syntax.js';
 import { syntax as yaml } from '../files/yaml-syntax.js';
@@ -46,5 +46,5 @@ function isWithinLimits(text: string): boolean {
     if (error instanceof SyntaxFault) return false;
     throw error;
   }
-  return Buffer.byteLength(text) <= yaml.maxBytes;
+  return Buffer.byteLength(text) <= yaml.sizeFactor * LIMITS.valueBytes;
 }

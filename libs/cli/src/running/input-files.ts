@@ -1,11 +1,10 @@
-import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { StoredFile } from '@greenroom/engine';
 import { mediaTypeOf } from '@greenroom/nodes';
-import { isObject, LIMITS, MIB, own, type Json } from '@greenroom/workflow';
+import { isObject, own, type Json, type LimitName } from '@greenroom/workflow';
 import type { Backend } from '../backend/backend.js';
-import { Unusable, unusablePath } from '../exit.js';
+import { Unusable } from '../exit.js';
+import { readBounded } from '../files/read-bounded.js';
 
 /** Puts each `KEY=PATH` in the input as a file. A key such as `body.report` goes inside an object. */
 export async function withFiles(
@@ -23,11 +22,8 @@ export async function withFiles(
 }
 
 /** Rejects with Unusable. */
-export async function readInputFile(path: string, largest: number = LIMITS.fileBytes): Promise<StoredFile> {
-  const bytes = await buffer(createReadStream(path, { end: largest })).catch((error: unknown) => {
-    throw unusablePath(path, error);
-  });
-  if (bytes.length > largest) throw new Unusable([`${path}: larger than the limit of ${largest / MIB} MiB`]);
+export async function readInputFile(path: string, limit: LimitName = 'fileBytes', times = 1): Promise<StoredFile> {
+  const bytes = await readBounded(path, limit, times);
   const name = basename(path);
   return { name, mediaType: await mediaTypeOf(name), bytes };
 }

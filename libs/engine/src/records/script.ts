@@ -1,9 +1,9 @@
 import {
+  forwardIssues,
   isObject,
   json,
   jsonObject,
-  forwardIssues,
-  LIMITS,
+  MAX_TIMER_SECONDS,
   parseShape,
   recordOf,
   shaped,
@@ -17,7 +17,7 @@ const anyMock = z.strictObject({
   delayMs: z
     .number()
     .min(0)
-    .max(LIMITS.timerSeconds * 1_000)
+    .max(MAX_TIMER_SECONDS * 1_000)
     .optional()
     .describe('How long the call takes, in virtual time'),
   input: jsonObject.optional().describe("Keys of the node's rendered config that the call must have"),

@@ -1,5 +1,13 @@
 import { createHash } from 'node:crypto';
-import { LIMITS, MIB, unfitValue, type Json, type JsonObject, type Scope } from '@greenroom/workflow';
+import {
+  LIMITS,
+  MAX_STATE_BYTES,
+  theLimit,
+  unfitValue,
+  type Json,
+  type JsonObject,
+  type Scope,
+} from '@greenroom/workflow';
 import { deliverers } from '../machine/edges.js';
 import type { Errand } from '../machine/entry.js';
 import { resultOfErrand, type ErrandResult } from '../machine/errands.js';
@@ -125,7 +133,7 @@ export class Call implements NodeCall {
         return (use.read = await stage.stores.read(use, key));
       },
       write(key, value) {
-        const unfit = unfitValue([key, value], LIMITS.stateValueBytes);
+        const unfit = unfitValue([key, value], MAX_STATE_BYTES);
         if (unfit) throw new NodeError(`a value that is kept between runs ${unfit}`, { permanent: true });
         use.wrote = { ...use.wrote, [key]: value };
       },
@@ -154,7 +162,7 @@ export class Call implements NodeCall {
 
   readonly saveFile = async (name: string, mediaType: string, given: Uint8Array): Promise<FileInfo> => {
     if (given.length > LIMITS.fileBytes) {
-      throw new NodeError(`${name} is larger than the limit of ${LIMITS.fileBytes / MIB} MiB`, { permanent: true });
+      throw new NodeError(`${name} is larger than ${theLimit('fileBytes')}`, { permanent: true });
     }
     const bytes = this.setting.secrets?.maskBytes(given) ?? given;
     if (bytes !== given) this.log('warn', `a secret was masked in ${name}`);

@@ -1,4 +1,4 @@
-import { LIMITS, unfitValue, type Json } from '@greenroom/workflow';
+import { LIMITS, MAX_TIMER_SECONDS, theLimit, unfitValue, type Json } from '@greenroom/workflow';
 import type { EventOf, RunEvent } from '../machine/entry.js';
 import type { Task } from '../machine/state.js';
 import { clip } from '../trace/clip.js';
@@ -9,7 +9,7 @@ import type { Secrets } from './secrets.js';
 import { needsApproval } from './tool-approval.js';
 
 const DEFAULT_RETRY_DELAY_MS = 1_000;
-const LONGEST_DELAY_MS = LIMITS.timerSeconds * 1_000;
+const LONGEST_DELAY_MS = MAX_TIMER_SECONDS * 1_000;
 
 /** How long one attempt may take. A sub-workflow is also held to its child's own limit. */
 export function timeLimitOf({ step }: Task): number | undefined {
@@ -55,7 +55,7 @@ export function eventFor(task: Task, outcome: Outcome, stage: Stage): RunEvent {
   let depth = 1;
   for (let { frame } = task; frame.owner; frame = frame.owner.frame) depth += frame.owner.child === frame ? 1 : 0;
   if (depth > LIMITS.subWorkflowDepth) {
-    throw new NodeError(`sub-workflows are nested deeper than the limit of ${LIMITS.subWorkflowDepth}`, {
+    throw new NodeError(`sub-workflows are nested deeper than ${theLimit('subWorkflowDepth')}`, {
       permanent: true,
     });
   }

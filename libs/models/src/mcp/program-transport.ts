@@ -2,7 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { McpConfig } from '@greenroom/connections';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
@@ -39,7 +39,7 @@ export class ProgramTransport implements Transport {
     child.stdout.on('data', ({ length }: Buffer) => {
       size += length;
       if (size <= LIMITS.valueBytes) return;
-      this.complaint = `it wrote more than the limit of ${LIMITS.valueBytes / MIB} MiB`;
+      this.complaint = `it wrote more than ${theLimit('valueBytes')}`;
       child.stdout.destroy();
       void this.close();
     });

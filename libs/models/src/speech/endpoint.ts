@@ -1,6 +1,6 @@
 import type { SpeechConfig } from '@greenroom/connections';
 import { NodeError, type SpeakingRequest, type TranscriptionRequest } from '@greenroom/engine';
-import { encode, LIMITS } from '@greenroom/workflow';
+import { encode } from '@greenroom/workflow';
 import { APICallError } from 'ai';
 import { z } from 'zod';
 import { patiently } from '../providers/rate-limits.js';
@@ -73,7 +73,7 @@ export class SpeechEndpoint implements SpeechEngine {
     const body = await content?.arrayBuffer();
     return patiently(signal, async () => {
       const response = await this.fetch(url, { method: content ? 'POST' : 'GET', headers, body, signal });
-      const reply = new Response(response.body?.pipeThrough(bounded(LIMITS.fileBytes)));
+      const reply = new Response(response.body?.pipeThrough(bounded('fileBytes')));
       if (response.ok) return new Uint8Array(await reply.arrayBuffer());
       throw new APICallError({
         url,

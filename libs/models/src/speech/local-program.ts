@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import type { SpeechProgram } from '@greenroom/connections';
 import { wavOf } from '@greenroom/conversation';
 import { NodeError, type SpeakingRequest, type TranscriptionRequest } from '@greenroom/engine';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import { plainWav, type SpeechEngine } from './engine.js';
 import { runProgram } from './run-program.js';
 
@@ -41,7 +41,7 @@ export class LocalProgram implements SpeechEngine {
       const printed = await this.run('speak', { file, model, voice }, `${text}\n`, signal);
       const wav = file ? await buffer(createReadStream(file, { end: LIMITS.fileBytes })) : printed;
       if (wav.length <= LIMITS.fileBytes) return wav;
-      throw new NodeError(`it wrote more than the limit of ${LIMITS.fileBytes / MIB} MiB`, { permanent: true });
+      throw new NodeError(`it wrote more than ${theLimit('fileBytes')}`, { permanent: true });
     });
   }
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { NodeError } from '@greenroom/engine';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import { endGroup } from '../wire/process-group.js';
 
 /** Speech programs log at length, and say what went wrong last. */
@@ -42,7 +42,7 @@ export async function runProgram({ command, args, env, input }: Invocation, sign
       child.stdout.on('data', (piece: Buffer) => {
         size += piece.length;
         if (size <= LIMITS.fileBytes) output.push(piece);
-        else refuse(`it wrote more than the limit of ${LIMITS.fileBytes / MIB} MiB`);
+        else refuse(`it wrote more than ${theLimit('fileBytes')}`);
       });
       // A program that has gone is reported by `close`.
       child.stdin.on('error', () => undefined).end(input);

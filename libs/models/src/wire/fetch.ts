@@ -1,12 +1,12 @@
 import { NodeError } from '@greenroom/engine';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit, type LimitName } from '@greenroom/workflow';
 import { markText, unmarkText } from './big-integers.js';
 
 export type Fetch = typeof globalThis.fetch;
 
 const MAX_REDIRECTS = 3;
 /** A stream wraps each token in some 300 bytes of its own. */
-const STREAM_BYTES = 4 * LIMITS.valueBytes;
+const STREAM_FACTOR = 4;
 
 /** A fetch for an SDK: it stays at one origin, bounds what comes back, and keeps the digits of large integers. */
 export function confined(fetch: Fetch): Fetch {
@@ -40,19 +40,19 @@ export function edited(response: Response, edit: (json: string) => string): Resp
   const headers = new Headers([...response.headers]);
   const isStream = headers.get('content-type')?.startsWith('text/event-stream') ?? false;
   const text = body
-    ?.pipeThrough(bounded(isStream ? STREAM_BYTES : LIMITS.valueBytes))
+    ?.pipeThrough(bounded('valueBytes', isStream ? STREAM_FACTOR : 1))
     .pipeThrough(new TextDecoderStream())
     .pipeThrough(isStream ? editEvents(edit) : editWhole(edit));
   return new Response(text?.pipeThrough(new TextEncoderStream()), { status, statusText, headers });
 }
 
-export function bounded(limit: number): TransformStream<Uint8Array, Uint8Array> {
+export function bounded(limit: LimitName, times = 1): TransformStream<Uint8Array, Uint8Array> {
   let size = 0;
   return new TransformStream({
     transform(chunk, next) {
       size += chunk.length;
-      if (size <= limit) return next.enqueue(chunk);
-      throw new NodeError(`the reply is larger than the limit of ${limit / MIB} MiB`, { permanent: true });
+      if (size <= times * LIMITS[limit]) return next.enqueue(chunk);
+      throw new NodeError(`the reply is larger than ${theLimit(limit, times)}`, { permanent: true });
     },
   });
 }

@@ -1,5 +1,5 @@
 import { NodeError } from '@greenroom/engine';
-import { LIMITS, MIB, sizeOf, type JsonObject } from '@greenroom/workflow';
+import { LIMITS, sizeOf, theLimit, type JsonObject } from '@greenroom/workflow';
 import { layoutOf } from './layout.js';
 import { numberIn, type DecimalMark } from './numbers.js';
 import { isBlank, recordsOf, type CsvRecord } from './records.js';
@@ -53,8 +53,7 @@ export async function parseCsv(whole: string, options: CsvOptions = {}): Promise
     }
     const row = rowOf(record, columns, options);
     size += sizeOf(row);
-    if (size > LIMITS.valueBytes)
-      throw refusalAt(record.line, `takes the rows past the limit of ${LIMITS.valueBytes / MIB} MiB`);
+    if (size > LIMITS.valueBytes) throw refusalAt(record.line, `takes the rows past ${theLimit('valueBytes')}`);
     rows.push(row);
     lines.push(record.line);
     last = record;

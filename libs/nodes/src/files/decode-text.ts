@@ -1,5 +1,5 @@
 import { NodeError, type StoredFile } from '@greenroom/engine';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import { z } from 'zod';
 
 const MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
@@ -13,7 +13,7 @@ export const encodingField = z
 /** Bytes that do not fit the encoding are refused, never guessed at. */
 export function decodeText({ name, mediaType, bytes }: StoredFile, encoding = charsetOf(mediaType)): string {
   if (bytes.length > 2 * LIMITS.valueBytes) {
-    throw new NodeError(`${name} holds more than the limit of ${LIMITS.valueBytes / MIB} MiB for a value`, {
+    throw new NodeError(`${name} holds more text than ${theLimit('valueBytes')}`, {
       permanent: true,
     });
   }

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import { NodeError, type NodeCall, type StoredFile } from '@greenroom/engine';
-import { forwardIssues, isObject, json, LIMITS, MIB, parseShape, shaped, type Json } from '@greenroom/workflow';
+import { forwardIssues, isObject, json, LIMITS, parseShape, shaped, theLimit, type Json } from '@greenroom/workflow';
 import { z } from 'zod';
 import { text } from '../config/fields.js';
 
@@ -76,7 +76,7 @@ export async function openFiles(files: readonly FileValue[], call: NodeCall): Pr
     const stored = await openFile(file, call);
     size += stored.bytes.length;
     if (size > LIMITS.fileBytes) {
-      const message = `with ${stored.name}, the files are larger than the limit of ${LIMITS.fileBytes / MIB} MiB`;
+      const message = `with ${stored.name}, the files are larger than ${theLimit('fileBytes')}`;
       throw new NodeError(message, { permanent: true });
     }
     opened.push(stored);

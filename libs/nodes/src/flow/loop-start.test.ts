@@ -19,7 +19,7 @@ test.each([
 
 test.each([
   [{}, 'items must be an array'],
-  [Array(LIMITS.loopItems + 1).fill(0), '100001 items are more than the limit of 100000'],
+  [Array(LIMITS.loopItems + 1).fill(0), '100001 items are more than the limit of 100000 (GREENROOM_MAX_LOOP_ITEMS)'],
 ])('fails on items that it cannot take (%#)', async (input, error) => {
   expect((await runLoop({ items: '{{data}}' }, body, { input })).nodes.each.error).toBe(error);
 });

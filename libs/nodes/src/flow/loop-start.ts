@@ -1,5 +1,5 @@
 import { defineNode, NodeError } from '@greenroom/engine';
-import { checkSchema, holds, jsonArray, LIMITS } from '@greenroom/workflow';
+import { CEILINGS, checkSchema, holds, jsonArray, LIMITS, theLimit } from '@greenroom/workflow';
 import { z } from 'zod';
 import { exactlyOneOf, rule } from '../config/fields.js';
 
@@ -13,12 +13,12 @@ export const loopStart = defineNode({
   role: 'loop-start',
   config: z
     .strictObject({
-      items: jsonArray.optional().describe(`At most ${LIMITS.loopItems}`),
+      items: jsonArray.optional().describe('At most 100,000, unless [set otherwise](limits.md)'),
       while: checkSchema.optional().describe('A check, made before each iteration'),
       maxIterations: z
         .int()
         .min(1)
-        .max(LIMITS.loopItems)
+        .max(CEILINGS.loopItems)
         .optional()
         .describe(
           `With \`while\`: the node fails if the check still holds after this many; ${DEFAULT_MAX_ITERATIONS} by default`,
@@ -64,7 +64,7 @@ export const loopStart = defineNode({
     } = config;
     if (!check) {
       if (items.length > LIMITS.loopItems) {
-        throw new NodeError(`${items.length} items are more than the limit of ${LIMITS.loopItems}`);
+        throw new NodeError(`${items.length} items are more than ${theLimit('loopItems')}`);
       }
       if (mode === 'distributed') return { items, concurrency, distribution: { workers, chunkSize } };
       return { items, concurrency: mode === 'sequential' ? 1 : concurrency };
@@ -72,6 +72,9 @@ export const loopStart = defineNode({
     const proceed = holds(check, scope);
     if (proceed && Number(scope.get('index')) >= maxIterations) {
       throw new NodeError(`reached maxIterations (${maxIterations}) with the check still true`);
+    }
+    if (proceed && Number(scope.get('index')) >= LIMITS.loopItems) {
+      throw new NodeError(`reached ${theLimit('loopItems')} with the check still true`);
     }
     return { proceed };
   },

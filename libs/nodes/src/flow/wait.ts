@@ -1,5 +1,5 @@
 import { defineNode, NodeError, parseInstant } from '@greenroom/engine';
-import { LIMITS } from '@greenroom/workflow';
+import { MAX_TIMER_SECONDS } from '@greenroom/workflow';
 import { z } from 'zod';
 import { exactlyOneOf } from '../config/fields.js';
 
@@ -9,7 +9,7 @@ export const wait = defineNode({
   role: 'step',
   config: z
     .strictObject({
-      seconds: z.number().min(0).max(LIMITS.timerSeconds).optional().describe('May have a fraction'),
+      seconds: z.number().min(0).max(MAX_TIMER_SECONDS).optional().describe('May have a fraction'),
       until: z
         .string()
         .refine((text) => parseInstant(text) !== undefined, 'must be a date and time such as 2026-01-31T09:00:00Z')
@@ -21,8 +21,8 @@ export const wait = defineNode({
   run({ config: { seconds = 0, until }, now }) {
     const instant = until === undefined ? undefined : parseInstant(until);
     const delayMs = instant === undefined ? Math.round(seconds * 1_000) : Math.max(0, instant - now);
-    if (delayMs > LIMITS.timerSeconds * 1_000) {
-      throw new NodeError(`until is further off than the limit of ${LIMITS.timerSeconds} seconds`);
+    if (delayMs > MAX_TIMER_SECONDS * 1_000) {
+      throw new NodeError(`until is further off than the limit of ${MAX_TIMER_SECONDS} seconds`);
     }
     return { sleepUntil: now + delayMs };
   },

@@ -3,7 +3,6 @@ import { unescape } from 'node:querystring';
 import type { HttpConfig } from '@greenroom/connections';
 import { NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engine';
 import type { Fetch } from '@greenroom/models';
-import { LIMITS } from '@greenroom/workflow';
 import { Agent, fetch, type Dispatcher, type RequestInit } from 'undici';
 import { abortable, firstCause } from '../connections/time-limit.js';
 import { configOf } from '../connections/use.js';
@@ -107,7 +106,7 @@ async function responseOf(
   { statusCode: status, headers, body }: Dispatcher.ResponseData,
   { isFile }: HttpRequest,
 ): Promise<HttpResponse> {
-  const limit = status < 400 && isFile?.(firstOf(headers['content-type']) ?? '') ? LIMITS.fileBytes : LIMITS.valueBytes;
+  const limit = status < 400 && isFile?.(firstOf(headers['content-type']) ?? '') ? 'fileBytes' : 'valueBytes';
   const bytes = await readBody(body, limit, firstOf(headers['content-encoding']));
   return { status, headers: { ...headers } as HttpResponse['headers'], body: bytes };
 }

@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, unzip } from 'node:zlib';
 import { NodeError } from '@greenroom/engine';
-import { MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit, type LimitName } from '@greenroom/workflow';
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
 
@@ -16,14 +16,14 @@ export const ACCEPTED_ENCODINGS = [...DECODERS.keys()].join(', ');
 /** Reads and decompresses a body, and stops as soon as either form passes the limit. */
 export async function readBody(
   stream: AsyncIterable<Buffer>,
-  limit: number,
+  limit: LimitName,
   encoding = 'identity',
 ): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    if (size > limit) throw tooLarge(limit);
+    if (size > LIMITS[limit]) throw tooLarge(limit);
     chunks.push(chunk);
   }
   const bytes = Buffer.concat(chunks);
@@ -32,7 +32,7 @@ export async function readBody(
   const decoder = DECODERS.get(encoding.toLowerCase());
   if (!decoder) throw new NodeError(`the response has the unknown encoding "${encoding}"`, { permanent: true });
   try {
-    return await decoder(bytes, { maxOutputLength: limit });
+    return await decoder(bytes, { maxOutputLength: LIMITS[limit] });
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw code === 'ERR_BUFFER_TOO_LARGE'
@@ -41,6 +41,6 @@ export async function readBody(
   }
 }
 
-function tooLarge(limit: number): NodeError {
-  return new NodeError(`the response is larger than the limit of ${limit / MIB} MiB`, { permanent: true });
+function tooLarge(limit: LimitName): NodeError {
+  return new NodeError(`the response is larger than ${theLimit(limit)}`, { permanent: true });
 }

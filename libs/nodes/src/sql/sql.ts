@@ -14,7 +14,7 @@ export const sql = defineNode({
       'then, or when the run is cancelled, the statement is cancelled too.',
     'Integers are exact. `numeric` is text with all its digits; cast it to `float8` to get a number. Times are ISO 8601 ' +
       'text, `json` is parsed, arrays are arrays, and any other type is text as PostgreSQL writes it.',
-    'A result of more than `maxRows` rows or 16 MiB fails the node, and its write is rolled back. A write whose ' +
+    'A result of more than `maxRows` rows, or past the [limit](limits.md) on a value, fails the node, and its write is rolled back. A write whose ' +
       '[outcome is unknown](connections.md#effects-that-must-not-repeat) is not repeated.',
   ].join('\n\n'),
   role: 'step',

@@ -1,11 +1,10 @@
 import { NodeError, type Caller, type SqlResult, type SqlStatement } from '@greenroom/engine';
-import { LIMITS, MIB, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import { LIMITS, theLimit, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
 import pg from 'pg';
 import type { Session } from './session.js';
 import { parameterOf } from './values.js';
 
 const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-const TOO_LARGE = `the result is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`;
 
 /** Until the commit is sent, any failure leaves the database as it was, so only the commit can be in doubt. */
 export async function transact(session: Session, statement: SqlStatement, caller: Caller): Promise<SqlResult> {
@@ -45,7 +44,7 @@ function rowsOf(session: Session, { text, params, maxRows }: SqlStatement): Prom
     // Counted on the wire, since the driver would gather a field of any size before it showed the row.
     const count = ({ length }: Buffer): void => {
       received += length;
-      if (received > 4 * LIMITS.valueBytes) refuse(TOO_LARGE);
+      if (received > 4 * LIMITS.valueBytes) refuse(`the result is larger than ${theLimit('valueBytes')}`);
     };
     stream.on('data', count);
     session

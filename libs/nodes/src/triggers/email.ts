@@ -1,5 +1,5 @@
 import { defineNode } from '@greenroom/engine';
-import { asText, LIMITS, MIB } from '@greenroom/workflow';
+import { asText, CEILINGS, MIB } from '@greenroom/workflow';
 import { z } from 'zod';
 import { rule } from '../config/fields.js';
 import { connectionField } from '../connections/use.js';
@@ -20,7 +20,7 @@ const fields = {
   maxSizeMb: z
     .int()
     .min(1)
-    .max(LIMITS.fileBytes / MIB)
+    .max(CEILINGS.fileBytes / MIB)
     .default(25)
     .describe('Of a larger message, only the headers are read'),
   ...pollingFields(60),

@@ -1,4 +1,4 @@
-import { parseShape, shapeIssues } from '@greenroom/workflow';
+import { parseShape, readLimits, setLimits, shapeIssues } from '@greenroom/workflow';
 import { z } from 'zod';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -90,6 +90,15 @@ export const databaseConfig = z.object({
 
 export type PlatformConfig = z.output<typeof platformConfig>;
 export type DatabaseConfig = z.output<typeof databaseConfig>;
+
+/** Puts the limits that the environment sets in force, for all of this process. */
+export function adoptLimits(environment: Environment): void {
+  try {
+    setLimits(readLimits(environment));
+  } catch (error) {
+    throw new ConfigError((error as Error).message);
+  }
+}
 
 /** Names every setting that is wrong, and never its value. An empty variable counts as unset. */
 export function readConfig<Config>(schema: z.ZodType<Config>, environment: Environment): Config {

@@ -10,7 +10,7 @@ import { MetricsController } from '../metrics/metrics.controller.js';
 import { Metrics } from '../metrics/metrics.js';
 import { Peers } from '../rpc/peers.js';
 import { serveRpc } from '../rpc/serve-rpc.js';
-import { CONFIG, databaseConfig, DEFAULT_PORTS, platformConfig, readConfig } from './config.js';
+import { adoptLimits, CONFIG, databaseConfig, DEFAULT_PORTS, platformConfig, readConfig } from './config.js';
 import type { DatabaseConfig, Environment, PlatformConfig } from './config.js';
 import { HealthController } from './health.controller.js';
 import { Lifetime } from './lifetime.js';
@@ -32,6 +32,7 @@ export async function startService(definition: ServiceDefinition, environment: E
   const { name, storage, rpc, http } = definition;
   const schema = platformConfig.extend({ ...(storage && databaseConfig.shape), ...definition.config?.shape });
   const config = readConfig(schema, environment) as PlatformConfig & DatabaseConfig;
+  adoptLimits(environment);
   const log = new Log(name, config.GREENROOM_LOG_LEVEL);
   const lifetime = new Lifetime(log);
   const metrics = new Metrics(name);

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { NodeCatalog } from '@greenroom/engine';
-import { isObject, LIMITS, MIB, type Json, type JsonObject } from '@greenroom/workflow';
+import { isObject, LIMITS, theLimit, type Json, type JsonObject } from '@greenroom/workflow';
 import { Unrecordable } from '../reenact/stage.js';
 import type { PastRun } from '../visits/run.js';
 import { withValues } from './edit-values.js';
@@ -19,7 +19,7 @@ export async function withFilesInline(past: PastRun, catalog: NodeCatalog, read:
       for (const { id } of metadata.files ?? []) references.delete(id);
   }
   if ([...references.values()].reduce((sum, { size }) => sum + size, 0) > LIMITS.valueBytes) {
-    throw new Unrecordable(`its files are larger than the ${LIMITS.valueBytes / MIB} MiB that a case can hold`);
+    throw new Unrecordable(`its files are larger than ${theLimit('valueBytes')} on a case`);
   }
 
   const contents = new Map<string, JsonObject>();

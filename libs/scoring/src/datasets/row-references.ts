@@ -5,11 +5,11 @@ import {
   isObject,
   jsonObject,
   LIMITS,
-  MIB,
   own,
   parseShape,
   shaped,
   splitDotPath,
+  theLimit,
   type Json,
   type JsonObject,
 } from '@greenroom/workflow';
@@ -32,7 +32,7 @@ export function withReferences(value: Json, read: (path: string) => Json): Json 
   return value.replace(REFERENCE, (_reference, path: string | undefined) => {
     const text = asText(read(path ?? ''));
     if ((length += text.length) <= LIMITS.valueBytes) return text;
-    throw new ExpressionError(`the row makes a text larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
+    throw new ExpressionError(`the row makes a text larger than ${theLimit('valueBytes')}`);
   });
 }
 

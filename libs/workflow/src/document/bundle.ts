@@ -1,4 +1,4 @@
-import { LIMITS } from '../limits.js';
+import { CEILINGS } from '../limits.js';
 import { isObject, type Json } from '../values/json.js';
 
 /** What a name leads to: a position in the bundle, or why there is none. */
@@ -50,7 +50,7 @@ export function nameOf(document: Json): string | undefined {
 }
 
 function childNames(document: Json | undefined, depth: number): string[] {
-  if (depth > LIMITS.subWorkflowDepth || !isObject(document) || !Array.isArray(document.nodes)) return [];
+  if (depth > CEILINGS.subWorkflowDepth || !isObject(document) || !Array.isArray(document.nodes)) return [];
   return document.nodes.flatMap((node) => {
     if (!isObject(node) || node.type !== 'sub-workflow' || !isObject(node.config)) return [];
     const { workflow } = node.config;

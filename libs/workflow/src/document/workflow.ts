@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.js';
+import { MAX_TIMER_SECONDS } from '../limits.js';
 import { json, jsonObject, recordOf } from '../values/schemas.js';
 
 export const FORMAT_VERSION = 1;
@@ -41,7 +41,7 @@ const inputMappingSchema = z.union([z.string(), z.strictObject({ path: z.string(
   error: 'must be a path, or {path, default}',
 });
 
-const timeoutSchema = z.number().positive().max(LIMITS.timerSeconds);
+const timeoutSchema = z.number().positive().max(MAX_TIMER_SECONDS);
 
 const approverSchema = z
   .string()

@@ -1,5 +1,5 @@
 import { ExpressionError } from '../expressions/expression-error.js';
-import { LIMITS, MIB } from '../limits.js';
+import { LIMITS, theLimit } from '../limits.js';
 import { encode, preview } from '../values/codec.js';
 import { isNumber, isObject, narrowInteger, typeName, type Json } from '../values/json.js';
 
@@ -14,9 +14,8 @@ export function asText(value: Json): string {
 }
 
 export function requireRoom(length: number): void {
-  if (length > LIMITS.valueBytes) {
-    throw new ExpressionError(`a rendered template is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
-  }
+  const limit = LIMITS.valueBytes < LIMITS.templateBytes ? 'valueBytes' : 'templateBytes';
+  if (length > LIMITS[limit]) throw new ExpressionError(`a rendered template is larger than ${theLimit(limit)}`);
 }
 
 function refuse(helper: string, wanted: string, got: Json): never {

@@ -1,6 +1,6 @@
 import { splitDotPath } from '../expressions/dot-path.js';
 import { ExpressionError } from '../expressions/expression-error.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, theLimit } from '../limits.js';
 import { decode } from '../values/codec.js';
 import { HELPERS } from './helpers.js';
 import type { Expression, Reference } from './syntax.js';
@@ -18,8 +18,7 @@ export function parseExpression(content: string): Expression {
 
 /** Takes tokens from the end of the list, up to a closing parenthesis. */
 function readCall(tokens: string[], depth: number): Expression {
-  if (depth > LIMITS.nesting)
-    throw new ExpressionError(`helpers are nested deeper than the limit of ${LIMITS.nesting}`);
+  if (depth > LIMITS.nesting) throw new ExpressionError(`helpers are nested deeper than ${theLimit('nesting')}`);
   const name = tokens.at(-1) ?? '';
   const terms: Expression[] = [];
   while (tokens.length > 0 && tokens.at(-1) !== ')') terms.push(readTerm(tokens, depth));

@@ -1,5 +1,5 @@
 import { ExpressionError } from '../expressions/expression-error.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, theLimit } from '../limits.js';
 import { parseExpression } from './parse-expression.js';
 import type { Block, Part, Template } from './syntax.js';
 import { readTags } from './tags.js';
@@ -29,7 +29,7 @@ export function parseTemplate(source: string): Template {
     const block = parseHeading(heading);
     add(block);
     if (open.push({ block, inElse: false, chained }) > LIMITS.nesting) {
-      throw new ExpressionError(`blocks are nested deeper than the limit of ${LIMITS.nesting}`);
+      throw new ExpressionError(`blocks are nested deeper than ${theLimit('nesting')}`);
     }
   };
 

@@ -170,7 +170,7 @@ describe('any input', () => {
     const nodes = Array(LIMITS.nodes + 1).fill(node('a'));
     expect(problemsOf({ name: 'Big', nodes })).toMatchObject([{ message: expect.stringContaining('limit of 2000') }]);
     expect(problemsOf(step({ v: decode('['.repeat(9_999) + ']'.repeat(9_999)) }))).toMatchObject([
-      { message: 'the document is nested deeper than the limit of 200 levels' },
+      { message: 'the document is nested deeper than the limit of 200 levels (GREENROOM_MAX_NESTING)' },
     ]);
   });
 });

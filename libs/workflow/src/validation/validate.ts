@@ -1,7 +1,7 @@
 import type { Bundle, BundledWorkflow } from '../document/bundle.js';
 import type { Catalog } from '../document/node-type.js';
 import { FORMAT_VERSION, workflowSchema } from '../document/workflow.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, theLimit } from '../limits.js';
 import { isObject, own, type Json, type JsonObject } from '../values/json.js';
 import { unfitValue } from '../values/measure.js';
 import { parseShape, shapeIssues } from '../values/schemas.js';
@@ -65,7 +65,7 @@ class Validator {
     const invalid = (message: string): Problem[] => [nodeProblem('invalid_config', node, message, at)];
     const child = node.config?.workflow;
     if (depth > LIMITS.subWorkflowDepth) {
-      return invalid(`sub-workflows are nested deeper than the limit of ${LIMITS.subWorkflowDepth}`);
+      return invalid(`sub-workflows are nested deeper than ${theLimit('subWorkflowDepth')}`);
     }
     if (isObject(child)) {
       return this.check(child, home, depth).map(({ code, message, location, nodeId }) =>
@@ -97,7 +97,7 @@ function refuse(document: JsonObject): Problem | undefined {
   const key = (['nodes', 'edges'] as const).find(
     (key) => Array.isArray(document[key]) && document[key].length > LIMITS[key],
   );
-  return key && problem('invalid_document', `the workflow has more ${key} than the limit of ${LIMITS[key]}`, [key]);
+  return key && problem('invalid_document', `the workflow has more ${key} than ${theLimit(key)}`, [key]);
 }
 
 function shapeProblems(document: JsonObject, { nodes }: Draft): Problem[] {

@@ -16,9 +16,13 @@ test('a size is never more than the length of the JSON, and is exact without esc
 
 test('a value may reach each limit, but not pass it', () => {
   expect(unfitValue('x'.repeat(LIMITS.valueBytes - 2))).toBeUndefined();
-  expect(unfitValue('x'.repeat(LIMITS.valueBytes))).toBe('is larger than the limit of 16 MiB');
+  expect(unfitValue('x'.repeat(LIMITS.valueBytes))).toBe(
+    'is larger than the limit of 16 MiB (GREENROOM_MAX_VALUE_MIB)',
+  );
   expect(unfitValue(nested(LIMITS.nesting))).toBeUndefined();
-  expect(unfitValue(nested(LIMITS.nesting + 1))).toBe('is nested deeper than the limit of 200 levels');
+  expect(unfitValue(nested(LIMITS.nesting + 1))).toBe(
+    'is nested deeper than the limit of 200 levels (GREENROOM_MAX_NESTING)',
+  );
   expect(unfitValue([Infinity])).toBe('holds a number that JSON cannot carry');
 });
 

@@ -1,4 +1,4 @@
-import { LIMITS, MIB } from '../limits.js';
+import { LIMITS, MIB, theLimit } from '../limits.js';
 import type { Json } from './json.js';
 
 interface Measure {
@@ -14,10 +14,11 @@ const WORTH_REMEMBERING = 1_024;
 class Unfit extends Error {}
 
 /** Says why a value cannot travel through a run, as the end of a sentence about it; or nothing if it can. */
-export function unfitValue(value: Json, maxBytes: number = LIMITS.valueBytes): string | undefined {
+export function unfitValue(value: Json, maxBytes?: number): string | undefined {
   try {
     const { size } = measure(value, LIMITS.nesting);
-    return size > maxBytes ? `is larger than the limit of ${maxBytes / MIB} MiB` : undefined;
+    if (size <= (maxBytes ?? LIMITS.valueBytes)) return undefined;
+    return `is larger than ${maxBytes === undefined ? theLimit('valueBytes') : `the limit of ${maxBytes / MIB} MiB`}`;
   } catch (error) {
     if (error instanceof Unfit) return error.message;
     throw error;
@@ -35,7 +36,7 @@ function measure(value: Json, room: number): Measure {
   if (typeof value !== 'object' || value === null) return { size: String(value).length, depth: 0 };
 
   const known = measured.get(value);
-  if ((known?.depth ?? 1) > room) throw new Unfit(`is nested deeper than the limit of ${LIMITS.nesting} levels`);
+  if ((known?.depth ?? 1) > room) throw new Unfit(`is nested deeper than ${theLimit('nesting')}`);
   if (known) return known;
 
   let size = 1;

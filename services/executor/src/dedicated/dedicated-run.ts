@@ -16,7 +16,7 @@ export interface Setting {
   readonly lease: HeldLease;
   readonly workers: Workers;
   readonly log: Log;
-  readonly terms: Pick<Assignment, 'io' | 'links'>;
+  readonly terms: Pick<Assignment, 'io' | 'limits' | 'links'>;
   /** The run as its journal now stands. */
   reload(): Promise<LoadedRun>;
 }

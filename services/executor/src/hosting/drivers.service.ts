@@ -2,6 +2,7 @@ import { Runner } from '@greenroom/engine';
 import { CONFIG, Log } from '@greenroom/platform';
 import { ApprovalLinks } from '@greenroom/runs';
 import { ioOptionsOf } from '@greenroom/runs';
+import { LIMITS } from '@greenroom/workflow';
 import { Inject, Injectable } from '@nestjs/common';
 import { DedicatedRun } from '../dedicated/dedicated-run.js';
 import { isDedicated } from '../dedicated/isolation.js';
@@ -35,7 +36,11 @@ export class Drivers {
     if (!isDedicated(loaded.job, config)) return new Runner(loaded.job, loaded.ports, loaded.past);
 
     onCleared();
-    const terms = { io: ioOptionsOf(config), links: { baseUrl: links.baseUrl, key: links.keyFor(loaded.job.id) } };
+    const terms = {
+      io: ioOptionsOf(config),
+      limits: LIMITS,
+      links: { baseUrl: links.baseUrl, key: links.keyFor(loaded.job.id) },
+    };
     const reload = async (): Promise<LoadedRun> => {
       await lease.refresh();
       return loader.load(lease, onCleared);

@@ -1,10 +1,11 @@
 import { Database } from '@greenroom/platform';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 import ipaddr from 'ipaddr.js';
 import { HttpProblem } from '../http/problem.js';
 
 const WINDOW = '15 minutes';
-const LIMITS = { account: 10, address: 100 };
+const LIMIT_OF = { account: 'accountSignIns', address: 'addressSignIns' } as const;
 
 const COUNT = `
   insert into gateway.password_attempts as a (scope, subject, count, resets_at) values ($1, $2, 1, now() + $3::interval)
@@ -42,10 +43,10 @@ export class Attempts {
     await this.database.query('delete from gateway.password_attempts where resets_at < now()');
   }
 
-  private async count(scope: keyof typeof LIMITS, subject: string): Promise<void> {
+  private async count(scope: keyof typeof LIMIT_OF, subject: string): Promise<void> {
     const [row] = await this.database.query<{ count: number; seconds: number }>(COUNT, [scope, subject, WINDOW]);
-    if (!row || row.count <= LIMITS[scope]) return;
-    const detail = `too many wrong passwords for this ${scope}; try again in ${row.seconds} s`;
+    if (!row || row.count <= LIMITS[LIMIT_OF[scope]]) return;
+    const detail = `too many wrong passwords for this ${scope}, past ${theLimit(LIMIT_OF[scope])}; try again in ${row.seconds} s`;
     throw new HttpProblem(429, detail, {}, { 'retry-after': String(row.seconds) });
   }
 }

@@ -1,9 +1,9 @@
 import { connectionSchema, connectionType, type ConnectionTypeName } from '@greenroom/connections';
 import { attributesSchema, catalog } from '@greenroom/nodes';
 import {
+  CEILINGS,
   isObject,
   jsonObject,
-  LIMITS,
   objectOf,
   workflowSchema,
   type Json,
@@ -39,7 +39,7 @@ const outline = route({
   summary: 'Give the ports and attributes that follow from the configs of some nodes',
   access: 'viewer',
   body: z.strictObject({
-    nodes: z.array(z.object({ id: z.string(), type: z.string(), config: jsonObject.optional() })).max(LIMITS.nodes),
+    nodes: z.array(z.object({ id: z.string(), type: z.string(), config: jsonObject.optional() })).max(CEILINGS.nodes),
   }),
   replies: { 200: listOf(outlineSchema) },
 });

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { LIMITS, MIB } from '@greenroom/workflow';
+import { LIMITS, theLimit } from '@greenroom/workflow';
 import type { FastifyInstance } from 'fastify';
 import { HttpProblem } from '../http/problem.js';
 
@@ -17,7 +17,7 @@ export function leaveBodyUnread(server: FastifyInstance, url: string): void {
 export async function readUpload(message: IncomingMessage, name: string): Promise<Buffer> {
   const { 'content-length': length, 'content-encoding': encoding = 'identity' } = message.headers;
   if (encoding !== 'identity') throw new HttpProblem(415, 'a file must be sent with no content encoding');
-  const tooLarge = new HttpProblem(413, `${name} is larger than the limit of ${LIMITS.fileBytes / MIB} MiB`);
+  const tooLarge = new HttpProblem(413, `${name} is larger than ${theLimit('fileBytes')}`);
   if (Number(length) > LIMITS.fileBytes) throw tooLarge;
 
   const chunks: Buffer[] = [];

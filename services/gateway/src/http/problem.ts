@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { isOutage, Log, Refusal, REFUSALS } from '@greenroom/platform';
 import { InvalidWorkflow } from '@greenroom/runs';
 import { gateVerdictSchema } from '@greenroom/scoring';
-import { encode, LIMITS, MIB, problemSchema } from '@greenroom/workflow';
+import { encode, LIMITS, problemSchema, theLimit } from '@greenroom/workflow';
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -55,9 +55,9 @@ export function sendProblem(reply: FastifyReply, { status, message, extensions, 
     .send(Buffer.from(encode(document)));
 }
 
-export function tooLarge(limit: number = LIMITS.valueBytes): HttpProblem {
-  const size = limit < MIB ? `${limit / 1_024} KiB` : `${limit / MIB} MiB`;
-  return new HttpProblem(413, `the request is larger than the limit of ${size}`);
+export function tooLarge(bodyLimit = LIMITS.valueBytes): HttpProblem {
+  const limit = bodyLimit === LIMITS.valueBytes ? theLimit('valueBytes') : `the limit of ${bodyLimit / 1_024} KiB`;
+  return new HttpProblem(413, `the request is larger than ${limit}`);
 }
 
 export function problemOf(error: unknown, bodyLimit?: number): HttpProblem {

@@ -1,6 +1,6 @@
 import { registry } from '@greenroom/contracts';
 import { Database, Refusal, RpcController } from '@greenroom/platform';
-import { decode, encode, LIMITS, MIB } from '@greenroom/workflow';
+import { decode, encode, LIMITS, theLimit } from '@greenroom/workflow';
 import { draftBundle } from '../versions/bundles.js';
 import { noSuchWorkflow, workflowId } from './workflow-id.js';
 import { WorkflowEntity } from './workflow.entity.js';
@@ -21,11 +21,7 @@ export class PinsController {
         'select from registry.pins where workflow_id = $1 having sum(octet_length(output_json)) > $2',
         [id, LIMITS.valueBytes],
       );
-      if (over)
-        throw new Refusal(
-          'too-large',
-          `a workflow's pins would be larger than the limit of ${LIMITS.valueBytes / MIB} MiB`,
-        );
+      if (over) throw new Refusal('too-large', `a workflow's pins would be larger than ${theLimit('valueBytes')}`);
     });
     return {};
   }

@@ -4,7 +4,7 @@ import { readDataset } from '@greenroom/nodes';
 import { Refusal, unlessMissing } from '@greenroom/platform';
 import { Files } from '@greenroom/runs';
 import type { TestCase } from '@greenroom/scoring';
-import { decodeAs, LIMITS, MIB, preview, unfitValue } from '@greenroom/workflow';
+import { decodeAs, LIMITS, preview, theLimit, unfitValue } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
 
 /** Reads a data set's uploaded file as its case comes in, so that a fault in it is heard of at once. */
@@ -19,7 +19,7 @@ export class Datasets {
     const { file: id } = testCase.dataset;
     const file = /^[0-9a-f]{32}$/.test(id) ? await unlessMissing(this.files.open(id)) : undefined;
     if (!file) throw new Refusal('unprocessable', `dataset: no uploaded file has the id ${preview(id)}`);
-    const tooLarge = new Refusal('too-large', `dataset: it is larger than the limit of ${LIMITS.valueBytes / MIB} MiB`);
+    const tooLarge = new Refusal('too-large', `dataset: it is larger than ${theLimit('valueBytes')}`);
     if (file.info.size > LIMITS.valueBytes) throw tooLarge;
 
     const stored = { ...file.info, bytes: await buffer(file.content) };

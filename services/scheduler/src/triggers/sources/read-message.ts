@@ -1,6 +1,6 @@
 import { messageOf } from '@greenroom/engine';
 import { receivedFile, type ReceivedFile } from '@greenroom/nodes';
-import { MIB, unfitValue, type JsonObject } from '@greenroom/workflow';
+import { LIMITS, MIB, theLimit, unfitValue, type JsonObject } from '@greenroom/workflow';
 import type { FetchMessageObject, ImapFlow, MessageAddressObject } from 'imapflow';
 import { parseInThread } from '../parsing/thread.js';
 import type { Turn } from '../turn.js';
@@ -29,7 +29,7 @@ export async function readMessage(
     files: [],
     error,
   });
-  const isTooLarge = (message.size ?? 0) > maxSizeMb * MIB;
+  const isTooLarge = (message.size ?? 0) > Math.min(maxSizeMb * MIB, LIMITS.fileBytes);
   const replies = await client
     .fetchAll([message.uid], { headers: ['references'], source: !isTooLarge }, { uid: true })
     .catch((error: unknown) => {
@@ -41,7 +41,10 @@ export async function readMessage(
   const own = replies.filter(({ uid }) => uid === message.uid);
   const fetched = own.find(({ source, headers }) => source ?? headers) ?? own[0];
   if (!fetched) return undefined;
-  if (isTooLarge) return unread(`it is larger than the limit of ${maxSizeMb} MiB`, fetched.headers);
+  if (isTooLarge) {
+    const limit = maxSizeMb * MIB > LIMITS.fileBytes ? theLimit('fileBytes') : `the limit of ${maxSizeMb} MiB`;
+    return unread(`it is larger than ${limit}`, fetched.headers);
+  }
   if (!fetched.source) return unread('the server does not give it', fetched.headers);
   try {
     const { attachments, ...content } = await parseInThread('mail', fetched.source, signal);
