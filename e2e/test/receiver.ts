@@ -36,6 +36,8 @@ export async function startReceiver() {
 
   return {
     url,
+    /** The environment of a server whose every call to the outside comes here, whatever its host. */
+    detour: { NODE_OPTIONS: `--import=${new URL(`detour.js?to=${server.address().port}`, import.meta.url)}` },
     calls,
     callsTo: (path) => calls.filter((call) => call.path === path),
     on,

@@ -7,8 +7,8 @@ export class ServiceProcess {
   /** Its standard output and error, over all its lives. */
   output = '';
 
-  constructor(name, script, env) {
-    Object.assign(this, { name, script, env, url: `http://127.0.0.1:${env.GREENROOM_HTTP_PORT}` });
+  constructor(name, script, env, args = []) {
+    Object.assign(this, { name, script, env, args, url: `http://127.0.0.1:${env.GREENROOM_HTTP_PORT}` });
   }
 
   get isRunning() {
@@ -19,7 +19,7 @@ export class ServiceProcess {
     if (this.isRunning) return;
     // It ends when this process does, since its standard input then closes.
     const watchdog = 'data:text/javascript,process.stdin.on("end",()=>process.exit(1)).resume().unref()';
-    this.child = spawn(process.execPath, ['--import', watchdog, this.script], {
+    this.child = spawn(process.execPath, ['--import', watchdog, this.script, ...this.args], {
       env: { PATH: process.env.PATH, ...this.env },
     });
     for (const stream of [this.child.stdout, this.child.stderr]) stream.on('data', (chunk) => (this.output += chunk));

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { freshEnvironment, query } from '@greenroom/local-servers/testing';
+import { decode } from '@greenroom/workflow';
+import { expectUnbroken, openChat } from '../test/chat.js';
+import { startReceiver } from '../test/receiver.js';
+import { START_TIMEOUT_MS } from '../test/system.js';
+import { AWKWARD, readBack, TOKEN, USER } from './contents.js';
+import { serveFrom } from './serve.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const RELEASES = fileURLToPath(new URL('releases', import.meta.url));
+
+describe.each(readdirSync(RELEASES))('what release %s stored', (release) => {
+  const read = (name) => readFileSync(join(RELEASES, release, name), 'utf8');
+  const { key, report, parked, session, replies } = decode(read('expected.json'));
+  let environment, receiver, dataDir, server, api;
+
+  beforeAll(async () => {
+    [environment, receiver] = [await freshEnvironment(), await startReceiver()];
+    await query(environment.DATABASE_URL, read('database.sql'));
+    dataDir = await mkdtemp(join(tmpdir(), 'greenroom-stored-'));
+    await cp(join(RELEASES, release, 'data'), dataDir, { recursive: true });
+    server = await serveFrom(ROOT, dataDir, { ...environment, ...receiver.detour });
+    api = server.api;
+  }, START_TIMEOUT_MS);
+
+  afterAll(async () => {
+    await server?.stop();
+    await Promise.all([environment.dispose(), receiver.close(), rm(dataDir, { recursive: true })]);
+  });
+
+  test('reads back as it did then, but for new keys', async () => {
+    expect(await readBack(api, Object.keys(replies))).toMatchObject(replies);
+  });
+
+  test('still lets its user and its API key in', async () => {
+    expect(await api.as(undefined).send('POST', '/auth/sign-in', USER)).toMatchObject({ status: 200 });
+    expect(await api.as(key).get('/me')).toMatchObject({ role: 'viewer' });
+  });
+
+  test('has a parked run that finishes with what it had computed, and with the secret of its connection', async () => {
+    await api.post(`/executions/${parked}/answers`, { nodeId: 'signoff', answer: { approved: true } });
+    expect(await api.ended(parked)).toMatchObject({ status: 'completed' });
+
+    expect(receiver.calls).toMatchObject([{ path: '/v1/orders', headers: { authorization: `Bearer ${TOKEN}` } }]);
+    const ticket = replies[`/executions/${parked}`].context.ticket.number;
+    expect(decode(receiver.calls[0].body)).toEqual({ ticket, size: 40_000, awkward: AWKWARD });
+    const spans = await api.spans(parked);
+    expect(spans.map(({ node_id }) => node_id)).toEqual([null, 't', 'ticket', 'signoff', 'order', 'send']);
+    expect(spans.filter(({ status }) => status !== 'completed')).toEqual([]);
+  });
+
+  test('has test cases that give the same verdicts', async () => {
+    const { summary } = await api.post('/test-runs/batch?wait=true', { processId: report });
+    expect(summary).toMatchObject({ total: 2, passed: 1, failed: 1 });
+  });
+
+  test('has a session that goes on, with its state', async () => {
+    const chat = await openChat(api, { session, after: 0 });
+    try {
+      expect(await chat.ask('Again')).toMatchObject({ answer: 'Last: Hello' });
+      expectUnbroken(chat);
+    } finally {
+      chat.close();
+    }
+  });
+});
