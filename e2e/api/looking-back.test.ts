@@ -209,6 +209,34 @@ describe('history', () => {
     expect(await found()).toMatchObject(expected);
   });
 
+  test('a page far back has the runs that come there, filed or not', async () => {
+    const { workflowId, ids } = await runsCreatedAt([Date.UTC(2021, 0, 9)]);
+    const parked = await api.asking(await api.start(workflowId));
+    const copied =
+      'kind, workflow_id, workflow_name_json, program_hash, trigger, trigger_type, job_packed, node_count, status';
+    // Ever further apart: many share a minute at first, and none an hour at last.
+    await sql(`update scheduler.executions set created_at = '2020-12-25T00:00Z' where id = '${parked.id}';
+      with copies as (
+        insert into scheduler.executions (id, ${copied}, created_at, started_at, ended_at)
+        select gen_random_uuid(), ${copied}, created_at - (n / 3) ^ 4 * interval '20 us', started_at, ended_at
+        from scheduler.executions, generate_series(1, 2500) n where id = '${ids[0]}' returning id
+      ) insert into scheduler.unfiled select id from copies`);
+    await filed();
+    const all = (await list('/executions', { workflowId, pageSize: 10_000 })).items;
+    expect(all).toHaveLength(2_502);
+
+    const ends = fc.tuple(fc.nat(400), fc.nat(400)).map(([newest, oldest]) => [all[newest], all.at(-1 - oldest)]);
+    const property = fc.asyncProperty(fc.integer({ min: 140, max: 360 }), ends, async (page, [newest, oldest]) => {
+      const [since, until] = [oldest.createdAt, newest.createdAt];
+      const within = all.filter(({ createdAt }) => createdAt >= since && createdAt < until);
+      expect(await list('/executions', { workflowId, since, until, page, pageSize: 7 })).toEqual({
+        items: within.slice(7 * (page - 1), 7 * page),
+        total: within.length,
+      });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+
   test('any range of time gives exactly the runs that were created in it', async () => {
     const midnight = Date.UTC(2025, 5, 1);
     const times = [-86_400_001, -3_600_000, -60_001, -1, 0, 1, 59_999, 60_000, 3_630_000, 86_400_000].map(

@@ -2,7 +2,7 @@ import { scheduler } from '@greenroom/contracts';
 import { hasEnded } from '@greenroom/engine';
 import { Database, isUuid, RpcController } from '@greenroom/platform';
 import { encode } from '@greenroom/workflow';
-import { countRuns, listRuns } from '../history/search.js';
+import { readPage } from '../history/page.js';
 import { waitsOf } from '../inbox/waits.js';
 import { executionId, noSuchExecution } from '../queue/active-run.js';
 import { EXECUTIONS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from './summary.js';
@@ -40,10 +40,7 @@ export class ExecutionsController {
     const { page, pageSize, status, ...rest } = request;
     if (rest.workflowId !== undefined && !isUuid(rest.workflowId)) return { summariesJson: [], total: 0 };
     const filter = { ...rest, statuses: status === undefined ? undefined : [status] };
-    const skip = (page - 1) * pageSize;
-    // Knowing the total saves searching the whole history for a run that is not there.
-    const total = await countRuns(this.database, filter);
-    const runs = total > skip ? await listRuns(this.database, filter, skip, Math.min(pageSize, total - skip)) : [];
+    const { runs, total } = await readPage(this.database, filter, (page - 1) * pageSize, pageSize);
     return { summariesJson: runs.map((run) => encode(run)), total };
   }
 }

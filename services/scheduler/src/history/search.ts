@@ -10,7 +10,7 @@ export interface RunFilter extends Omit<scheduler.ListExecutionsRequest, 'status
 }
 
 /** Fits `history`, `tallies` and `RECENT` alike. */
-const MATCHES = `($1::uuid is null or workflow_id = $1) and kind = any($2::text[]) and ($3::text[] is null or status = any($3))
+export const MATCHES = `($1::uuid is null or workflow_id = $1) and kind = any($2::text[]) and ($3::text[] is null or status = any($3))
   and ($4::text is null or trigger = left($4, ${TRIGGER_LENGTH})) and ($5::text is null or trigger_type = $5)
   and ($6::text is null or started_by = $6)`;
 const IN_RANGE = '($7::timestamptz is null or created_at >= $7) and ($8::timestamptz is null or created_at < $8)';
@@ -18,10 +18,16 @@ const NEWEST_FIRST = 'order by created_at desc, number desc';
 
 const dateOf = (time: number | undefined): Date | null => (time === undefined ? null : new Date(time));
 
-function valuesOf({ workflowId, kind, statuses, trigger, triggerType, startedBy, since, until }: RunFilter): unknown[] {
+export function valuesToMatch({ workflowId, kind, statuses, trigger, triggerType, startedBy }: RunFilter): unknown[] {
   const kinds = kind === undefined ? ['production', 'development'] : [kind];
-  return [workflowId, kinds, statuses, trigger, triggerType, startedBy, dateOf(since), dateOf(until)];
+  return [workflowId, kinds, statuses, trigger, triggerType, startedBy];
 }
+
+const valuesOf = (filter: RunFilter): unknown[] => [
+  ...valuesToMatch(filter),
+  dateOf(filter.since),
+  dateOf(filter.until),
+];
 
 export async function listRuns(sql: Sql, filter: RunFilter, skip: number, limit: number): Promise<ExecutionSummary[]> {
   const newestOf = (runs: string): string =>
