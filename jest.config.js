@@ -41,10 +41,11 @@ export default {
     {
       ...withServers,
       displayName: 'processes',
-      testMatch: ['<rootDir>/e2e/cli/*.test.ts', '<rootDir>/e2e/*.test.ts'],
+      testMatch: ['<rootDir>/e2e/(cli|fuzz|stored-data)/*.test.ts', '<rootDir>/e2e/*.test.ts'],
       testPathIgnorePatterns: ['/guarantees'],
     },
     { ...withServers, displayName: 'browser', testMatch: ['<rootDir>/e2e/browser/*.test.ts'] },
+    { ...withServers, displayName: 'limits', testMatch: ['<rootDir>/e2e/limits/*.test.ts'] },
     { ...withServers, displayName: 'faults', testMatch: ['<rootDir>/e2e/faults/*.test.ts'] },
   ],
 };

@@ -2,7 +2,7 @@ import { npm, setUp } from './set-up.js';
 
 // Tests of whole processes and of faults take minutes more, and the browser's need Chromium, so they run only on request.
 const selection =
-  process.argv.length > 2 ? process.argv.slice(2) : ['--ignoreProjects', 'processes', 'faults', 'browser'];
+  process.argv.length > 2 ? process.argv.slice(2) : ['--ignoreProjects', 'processes', 'faults', 'limits', 'browser'];
 
 setUp().then(() =>
   npm(['run', '--silent', 'jest', '--', ...selection], {
