@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 /** Output is shown only after a failure. */
 const QUIETLY = { stdio: ['ignore', 'pipe', 'pipe'] };
+/** A script inherits the options of the npm that runs it, such as those of `npm install -g` or `npm pack --dry-run`. */
+const HERE = ['--global=false', '--dry-run=false'];
 
 export const fromRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 
@@ -25,7 +27,7 @@ export async function setUp() {
 
 /** Runs npm, passing signals on to it. If it fails or is interrupted, this process ends the same way. */
 export function npm(args, options) {
-  const child = spawn('npm', args, { cwd: fromRoot(''), stdio: 'inherit', ...options });
+  const child = spawn('npm', [...HERE, ...args], { cwd: fromRoot(''), stdio: 'inherit', ...options });
   const heldBack = [];
   for (const stream of [child.stdout, child.stderr].filter(Boolean)) stream.on('data', (data) => heldBack.push(data));
   const forward = (signal) => child.kill(signal);

@@ -19,7 +19,7 @@ let system, api, nobody, replica, other;
 beforeAll(async () => {
   ({ api } = system = await startServer());
   nobody = api.as(undefined);
-  const script = fileURLToPath(new URL('../../services/gateway/dist/main.js', import.meta.url));
+  const script = fileURLToPath(new URL('../../dist/gateway.js', import.meta.url));
   const nowhere = `127.0.0.1:${await freePort()}`;
   const peers = ['REGISTRY', 'SCHEDULER', 'TRACE_COLLECTOR', 'TEST_SERVICE'].map((name) => [
     `GREENROOM_${name}_ADDRESS`,

@@ -61,7 +61,7 @@ export async function startCluster({ replicas = {}, env: overrides = {}, envOf =
     ]);
     return members.map(({ name, http, grpc }) => {
       const own = { ...env, ...Object.fromEntries(addresses), GREENROOM_HTTP_PORT: http, GREENROOM_GRPC_LISTEN: grpc };
-      return new ServiceProcess(name, pathTo(`../../services/${name}/dist/main.js`), { ...own, ...envOf[name] });
+      return new ServiceProcess(name, pathTo(`../../dist/${name}.js`), { ...own, ...envOf[name] });
     });
   });
   const service = (name) => system.processes.filter((member) => member.name === name);

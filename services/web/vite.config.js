@@ -8,6 +8,7 @@ export default defineConfig({
     // The first to have light-dark(), which does not survive being rewritten for older ones.
     cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
     assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
     chunkSizeWarningLimit: 1_000,
     reportCompressedSize: false,
     // React's "use client" means nothing to an app that is not rendered on a server.

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -113,7 +113,13 @@ test('it loads no server code, and no library that the case does not need', asyn
   const preload = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hooks)}`)})`;
   const folder = project({ [W]: chain([]), 'a.test.json': suite([{ name: 'a' }]) });
   const { status, stderr } = await start(folder, ['test'], preload).ended;
-  const loaded = new Set(stderr.match(/(?<=\/(libs|services)\/)[\w-]+(?=\/dist\/)/g));
+  // A chunk that only passes exports on has no map.
+  const maps = stderr
+    .match(/^file:.*/gm)
+    .map((url) => new URL(`${url}.map`))
+    .filter(existsSync);
+  const sources = maps.flatMap((map) => JSON.parse(readFileSync(map, 'utf8')).sources).join('\n');
+  const loaded = new Set(sources.match(/(?<=\/(libs|services)\/)[\w-]+(?=\/src\/)/g));
   expect([...loaded].sort()).toEqual([
     'cli',
     'connections',
@@ -124,6 +130,6 @@ test('it loads no server code, and no library that the case does not need', asyn
     'scoring',
     'workflow',
   ]);
-  expect(stderr).not.toMatch(/node_modules\/(@nestjs|@grpc|typeorm|pg|nats|@hyperjump|undici|quickjs)/);
+  expect(sources).not.toMatch(/node_modules\/(@nestjs|@grpc|typeorm|pg|nats|@hyperjump|undici|quickjs)/);
   expect(status).toBe(0);
 });

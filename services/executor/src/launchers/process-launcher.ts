@@ -16,7 +16,7 @@ export function processName(pid: number | undefined): string {
 /** Workers as child processes. */
 export class ProcessLauncher implements Launcher {
   readonly listenAt = { host: '127.0.0.1', port: 0 };
-  private readonly script = createRequire(import.meta.url).resolve('@greenroom/worker/main');
+  private readonly script = createRequire(import.meta.url).resolve('#worker');
 
   constructor(private readonly heapMb: number) {}
 

@@ -1,0 +1,64 @@
+// Bundles the compiled workspaces and their libraries into dist/, which then needs nothing but Node. The checkout's
+// command, the npm package and the image all run it.
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { build } from 'rolldown';
+import { fromRoot } from '../set-up.js';
+import { carriedFiles } from './carried-files.js';
+import { lazyRequires } from './lazy-requires.js';
+import { licences } from './licences.js';
+
+const inside = (folder) => readdirSync(fromRoot(folder)).map((name) => [name, fromRoot(`${folder}/${name}`)]);
+
+const services = inside('services')
+  .map(([name, folder]) => [name, join(folder, 'dist/main.js')])
+  .filter(([, main]) => existsSync(main));
+
+/** The scripts of threads and child processes, which a workspace names in its `imports`. */
+const workers = [...inside('libs'), ...inside('services')].flatMap(([, folder]) => {
+  const manifest = join(folder, 'package.json');
+  const { imports = {} } = existsSync(manifest) ? JSON.parse(readFileSync(manifest, 'utf8')) : {};
+  return Object.keys(imports).map((key) => [key.slice('#'.length), createRequire(manifest).resolve(key)]);
+});
+
+/** So that a trace leads back to the TypeScript under `node --enable-source-maps`. */
+const compilersMaps = {
+  name: 'compilers-maps',
+  load: {
+    filter: { id: { include: /\/(libs|services)\/[^/]+\/dist\/.*\.js$/, exclude: /\/node_modules\// } },
+    handler: (id) => ({ code: readFileSync(id, 'utf8'), map: readFileSync(`${id}.map`, 'utf8') }),
+  },
+};
+
+await build({
+  cwd: fromRoot(''),
+  input: {
+    greenroom: 'libs/cli/dist/main.js',
+    serve: 'libs/serve/dist/index.js',
+    ...Object.fromEntries([...services, ...workers]),
+  },
+  platform: 'node',
+  tsconfig: false,
+  // Its default build hides its own imports from a bundler.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  plugins: [compilersMaps, lazyRequires, carriedFiles, licences],
+  checks: { pluginTimings: false },
+  onLog(level, log, report) {
+    if (log.code !== 'UNRESOLVED_IMPORT') return report(level, log);
+    // Nest names every transport that it has an adapter for, and loads only those in use.
+    if (!log.id.includes('/node_modules/@nestjs/')) report('error', log);
+  },
+  output: {
+    dir: 'dist',
+    cleanDir: true,
+    // Migrations are recorded under their classes' names.
+    keepNames: true,
+    comments: { legal: true, annotation: false, jsdoc: false },
+    sourcemap: true,
+    sourcemapExcludeSources: true,
+  },
+});
+
+const imports = Object.fromEntries(workers.map(([name]) => [`#${name}`, `./${name}.js`]));
+writeFileSync(fromRoot('dist/package.json'), JSON.stringify({ type: 'module', imports }, undefined, 2));

@@ -1,0 +1,54 @@
+import { cpSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { fromRoot } from '../set-up.js';
+import { packageOf } from './package-of.js';
+
+const OWN_PLACE = /\b__dirname\b|\bimport\.meta\.url\b/;
+
+/** Packages of data, in which our own code looks files up. */
+const DATA = {
+  '@greenroom/web': ['dist'],
+  'dejavu-fonts-ttf': ['LICENSE', 'ttf/DejaVuSans.ttf', 'ttf/DejaVuSans-Bold.ttf'],
+};
+
+/** Every bundled library that asks where it lies, and the files that it then reads, for the features that we use. */
+const BESIDE_CODE = {
+  '@fastify/swagger-ui': ['static'],
+  '@jitl/quickjs-wasmfile-release-sync': ['dist/emscripten-module.wasm'],
+  'unicode-properties': ['data.trie'],
+  '@fastify/swagger': [],
+  '@grpc/grpc-js': [],
+  commander: [],
+  pdfkit: [],
+  pino: [],
+  'thread-stream': [],
+  unpdf: [],
+};
+
+const folders = new Map(Object.keys(DATA).map((name) => [name, fromRoot(`node_modules/${name}`)]));
+
+/** Copies the files that are read at run time to dist/node_modules, and tells their libraries that they lie there. */
+export const carriedFiles = {
+  name: 'carried-files',
+  transform: {
+    filter: { id: /\/node_modules\//, code: OWN_PLACE },
+    handler(code, id) {
+      const { name, folder } = packageOf(id);
+      const files = BESIDE_CODE[name];
+      if (!files) this.error(`${id} may read files beside itself. List them, or none, in BESIDE_CODE.`);
+      if (files.length === 0) return null;
+      folders.set(name, folder);
+      const place = `node_modules/${name}/${relative(folder, id)}`;
+      const moved = code
+        .replaceAll('import.meta.url', `new URL('${place}', import.meta.url).href`)
+        .replaceAll('__dirname', `(import.meta.dirname + '/${join(place, '..')}')`);
+      return { code: moved, map: null };
+    },
+  },
+  writeBundle({ dir }) {
+    for (const [name, folder] of folders) {
+      for (const path of ['package.json', ...(DATA[name] ?? BESIDE_CODE[name])])
+        cpSync(join(folder, path), join(dir, 'node_modules', name, path), { recursive: true });
+    }
+  },
+};
