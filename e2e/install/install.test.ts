@@ -1,0 +1,142 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { eventually, freePort } from '@greenroom/local-servers/testing';
+import { startProvider } from '@greenroom/models/testing';
+import { judging } from '../../libs/metrics/test/scripted-judge.js';
+import { apiClient } from '../test/api.js';
+import { node, workflow } from '../test/documents.js';
+import { serveFeed } from '../test/feed-server.js';
+import { startReceiver } from '../test/receiver.js';
+import { deployTrigger } from '../test/watched-trigger.js';
+
+const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+const KEY = 'a-key-for-the-installed-server';
+const scratch = mkdtempSync(join(tmpdir(), 'greenroom-install-'));
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(DATABASE_URL|NATS_URL|NODE_PATH|NODE_ENV)$/.test(name)),
+);
+const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
+
+/** Each gives the command, and the folder that holds the package. */
+const INSTALLS = {
+  async 'a tarball, globally'(folder) {
+    const tarball = (await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', folder)).trim();
+    await run(folder, 'npm', 'install', '--offline', '--global', '--prefix', folder, `./${tarball}`);
+    return [join(folder, 'bin/greenroom'), join(folder, 'lib/node_modules')];
+  },
+  async 'the last commit, by its git URL'(folder) {
+    writeFileSync(join(folder, 'package.json'), '{}');
+    await run(folder, 'npm', 'install', '--prefer-offline', '--allow-git=root', `git+${pathToFileURL(CHECKOUT)}`);
+    return [join(folder, 'node_modules/.bin/greenroom'), join(folder, 'node_modules')];
+  },
+};
+
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+describe.each(Object.keys(INSTALLS))('installed from %s', (source) => {
+  const folder = mkdtempSync(join(scratch, 'with space-'));
+  let command, packages;
+  const greenroom = (...args) => run(folder, command, ...args);
+  beforeAll(async () => {
+    [command, packages] = await INSTALLS[source](folder);
+  });
+
+  test('it is one package, with licences and without sources or tests', () => {
+    expect(readdirSync(packages).filter((name) => !name.startsWith('.'))).toEqual(['greenroom']);
+    const files = readdirSync(join(packages, 'greenroom'), { recursive: true });
+    expect(files.filter((file) => /\.test\.|\.(ts|map)$|^node_modules/.test(file))).toEqual([]);
+    expect(files).toEqual(expect.arrayContaining(['LICENSE', 'dist/node_modules/@greenroom/web/dist/licenses.md']));
+    expect(readFileSync(join(packages, 'greenroom/dist/licenses.md'), 'utf8')).toMatch(/## zod [^#]+Copyright/);
+  });
+
+  test('it says its version and usage', async () => {
+    const { version } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
+    expect(await greenroom('--version')).toBe(`${version}\n`);
+    expect(await greenroom('--help')).toContain('Usage: greenroom');
+  });
+
+  test('the project that init makes passes its tests, and so do the examples', async () => {
+    await greenroom('init', 'started');
+    expect(await greenroom('test', 'started')).toContain('2 tests: 2 passed');
+    expect(await greenroom('test', join(CHECKOUT, 'examples'))).toMatch(/(\d+) tests: \1 passed/);
+  });
+
+  test('a test is scored with a metric', async () => {
+    const judge = await startProvider(judging);
+    const config = { provider: 'openai-compatible', url: judge.url, model: 'wise' };
+    const expectedFinalState = { expected_output: 'It opens at nine.' };
+    const files = {
+      'a.workflow.json': workflow([node('out', 'exit', { output: 'From nine.' })], 't>out'),
+      'a.test.json': {
+        workflow: './a.workflow.json',
+        tests: [{ name: 'hours', inputData: { message: 'When?' }, expectedFinalState, targetMetrics: ['GEval'] }],
+      },
+      'greenroom.connections.json': {
+        workflow_test_judge_llm_config_id: 'local',
+        connections: { local: { type: 'model', config } },
+      },
+    };
+    const project = join(folder, 'judged');
+    mkdirSync(project);
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(project, name), JSON.stringify(content));
+    expect(await run(project, command, 'test').finally(() => judge.close())).toContain('score 80%');
+  });
+
+  describe('serve', () => {
+    let server, exited, api, receiver;
+    beforeAll(async () => {
+      const port = await freePort();
+      receiver = await startReceiver();
+      server = spawn(command, ['serve', '--port', port], {
+        cwd: folder,
+        env: { ...env, GREENROOM_ADMIN_KEY: KEY, GREENROOM_ALLOW_HOSTS: '127.0.0.1' },
+        stdio: ['ignore', 'ignore', 'inherit'],
+      });
+      exited = once(server, 'exit');
+      api = apiClient(`http://127.0.0.1:${port}`, KEY);
+      await eventually(async () => server.exitCode !== null || (await fetch(`${api.url}/readyz`)).ok, {
+        timeoutMs: 180_000,
+      });
+    });
+    afterAll(async () => {
+      server?.kill();
+      await exited;
+      await receiver?.close();
+    });
+
+    test('serves the web app and the API reference, with their scripts', async () => {
+      for (const page of [`${api.url}/`, `${api.url}/api/v1/docs/`]) {
+        const [, source] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(page)).text());
+        const script = await fetch(new URL(source, page));
+        expect([script.status, script.headers.get('content-type')]).toEqual([200, expect.stringMatching(/javascript/)]);
+      }
+    });
+
+    test.each(['shared', 'dedicated'])(
+      'runs code, and writes and reads a PDF, with %s isolation',
+      async (isolation) => {
+        const nodes = [
+          node('code', 'function', { code: 'return { total: 6 * 7 }' }),
+          node('write', 'write-pdf', { name: 'total.pdf', title: 'Счёт', content: 'Total {{code.total}}' }),
+          node('read', 'read-pdf', { file: '{{write}}' }),
+        ];
+        const id = await api.deploy(workflow(nodes, 't>code>write>read', { settings: { isolation } }));
+        expect(await api.ended(await api.start(id), { timeoutMs: 120_000 })).toMatchObject({
+          status: 'completed',
+          output: { text: expect.stringMatching(/Счёт\s+Total 42/) },
+        });
+      },
+    );
+
+    test('parses a feed', async () => {
+      const { url } = serveFeed(receiver, 'news');
+      const trigger = await deployTrigger(api, receiver, 'feed', { url, existing: 'run' });
+      expect(await trigger.fired(1)).toMatchObject([{ id: 'news' }]);
+    });
+  });
+});
