@@ -32,7 +32,7 @@ export async function startServe(env = {}) {
     await stop();
     throw error;
   });
-  return { url, key, post: posterTo(url, key), get: getterFrom(url, key), stop };
+  return { url, key, pid: child.pid, post: posterTo(url, key), get: getterFrom(url, key), stop };
 }
 
 export function posterTo(url, key) {
