@@ -2,8 +2,8 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { eventually, freePort } from '@greenroom/local-servers/testing';
 import { startProvider } from '@greenroom/models/testing';
@@ -22,29 +22,17 @@ const env = Object.fromEntries(
 );
 const run = async (cwd, command, ...args) => (await promisify(execFile)(command, args, { cwd, env })).stdout;
 
-/** Each gives the command, and the folder that holds the package. */
-const INSTALLS = {
-  async 'a tarball, globally'(folder) {
-    const tarball = (await run(CHECKOUT, 'npm', 'pack', '--silent', '--pack-destination', folder)).trim();
-    await run(folder, 'npm', 'install', '--offline', '--global', '--prefix', folder, `./${tarball}`);
-    return [join(folder, 'bin/greenroom'), join(folder, 'lib/node_modules')];
-  },
-  async 'the last commit, by its git URL'(folder) {
-    writeFileSync(join(folder, 'package.json'), '{}');
-    await run(folder, 'npm', 'install', '--prefer-offline', '--allow-git=root', `git+${pathToFileURL(CHECKOUT)}`);
-    return [join(folder, 'node_modules/.bin/greenroom'), join(folder, 'node_modules')];
-  },
-};
+const INSTALLS = [
+  ['a tarball, globally', 'tarball/bin/greenroom', 'tarball/lib/node_modules'],
+  ['a git URL, in a project', 'git/node_modules/.bin/greenroom', 'git/node_modules'],
+];
 
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-describe.each(Object.keys(INSTALLS))('installed from %s', (source) => {
-  const folder = mkdtempSync(join(scratch, 'with space-'));
-  let command, packages;
+describe.each(INSTALLS)('installed from %s', (_source, ...paths) => {
+  const [command, packages] = paths.map((path) => resolve(process.env.INSTALLED, path));
+  const folder = mkdtempSync(join(scratch, 'project-'));
   const greenroom = (...args) => run(folder, command, ...args);
-  beforeAll(async () => {
-    [command, packages] = await INSTALLS[source](folder);
-  });
 
   test('it is one package, with licences and without sources or tests', () => {
     expect(readdirSync(packages).filter((name) => !name.startsWith('.'))).toEqual(['greenroom']);
