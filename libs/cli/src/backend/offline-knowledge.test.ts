@@ -23,6 +23,12 @@ it('searches the text, Markdown and PDF files of a folder, as they are now', asy
   expect(await found('postage')).toEqual(['shipping.txt']);
 });
 
+it('refuses a file that is not UTF-8, and says what to do', async () => {
+  mkdirSync(join(folder, 'knowledge/old'));
+  write('../old/menu.txt', Buffer.from('café', 'latin1'));
+  await expect(found('café', knowledgeIn(folder), 'old')).rejects.toThrow(/old.menu\.txt: .*; save it as UTF-8$/);
+});
+
 it('keeps what a run adds to that run', async () => {
   const knowledge = knowledgeIn(folder);
   await knowledge.add('notes', { id: 'n', metadata: {}, passages: [{ text: 'A teapot' }] });

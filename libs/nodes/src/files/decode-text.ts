@@ -11,7 +11,11 @@ export const encodingField = z
   .describe('Such as `windows-1252`. A byte order mark overrides it. By default that of the media type, or UTF-8');
 
 /** Bytes that do not fit the encoding are refused, never guessed at. */
-export function decodeText({ name, mediaType, bytes }: StoredFile, encoding = charsetOf(mediaType)): string {
+export function decodeText(
+  { name, mediaType, bytes }: StoredFile,
+  encoding = charsetOf(mediaType),
+  advice = 'set encoding, for example to windows-1252',
+): string {
   if (bytes.length > 2 * LIMITS.valueBytes) {
     throw new NodeError(`${name} holds more text than ${theLimit('valueBytes')}`, {
       permanent: true,
@@ -24,9 +28,7 @@ export function decodeText({ name, mediaType, bytes }: StoredFile, encoding = ch
     const decoder = new TextDecoder(label, { fatal: true });
     return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
-    throw new NodeError(`${name} is not text in ${label}; set encoding, for example to windows-1252`, {
-      permanent: true,
-    });
+    throw new NodeError(`${name} is not text in ${label}; ${advice}`, { permanent: true });
   }
 }
 

@@ -50,6 +50,11 @@ it('splits a text before a heading rather than inside a paragraph', () => {
   ]);
 });
 
+it.each(['\r\n', '\r'])('splits a text whose lines end in %j as any other', (end) => {
+  const text = ['# One', '', 'First part.', '', '# Two', '', 'Second part.'].join(end);
+  expect(splitPassages(text, 22)).toEqual(['# One\n\nFirst part.', '# Two\n\nSecond part.']);
+});
+
 it('splits any text within the size, and loses only space', () => {
   const text = fc.string({ unit: fc.constantFrom('a', ' ', '\n', '. ', '# ', '😀'), maxLength: 200, size: 'max' });
   const property = fc.property(text, fc.integer({ min: 2, max: 30 }), (whole, size) => {

@@ -4,7 +4,9 @@ export const PASSAGE_SIZE = 1_000;
 const BREAKS = [/\n(?=#{1,6} )/g, /\n\s*?\n/g, /\n/g, /[.!?]\s|[。！？]/g, /\s/g];
 
 /** Cuts a text into passages of at most `size` UTF-16 units. Nothing is lost but the space between them. */
-export function splitPassages(text: string, size = PASSAGE_SIZE): string[] {
+export function splitPassages(written: string, size = PASSAGE_SIZE): string[] {
+  // A file checked out on Windows must give the same passages.
+  const text = written.replace(/\r\n?/g, '\n');
   const passages: string[] = [];
   for (let from = 0; from < text.length;) {
     const window = text.slice(from, from + Math.max(size, 2));
