@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 
-export const SEED = { seed: 20_260_131, numRuns: 300 };
+const { FUZZ_SEED = 20_260_131, FUZZ_ROUNDS = 1 } = process.env;
+
+/** Parameters for fast-check. FUZZ_ROUNDS multiplies the number of runs, and FUZZ_SEED gives other ones. */
+export const seeded = (runs) => ({ seed: Number(FUZZ_SEED), numRuns: runs * Number(FUZZ_ROUNDS) });
+export const SEED = seeded(300);
 
 const awkwardText = fc.string({ unit: fc.constantFrom('a', '"', '\\', '\0', '\udc59', '😀', '12345678901234567890') });
 const key = fc.oneof(fc.constantFrom('__proto__', 'constructor', 'toJSON', ''), awkwardText);

@@ -7,7 +7,8 @@ import { Unusable, unusablePath } from '../exit.js';
 export async function readBounded(path: string, limit: LimitName, times = 1): Promise<Buffer> {
   const most = times * LIMITS[limit];
   // A stream, because a pipe has no size to ask for.
-  const bytes = await buffer(createReadStream(path, { end: most })).catch((error: unknown) => {
+  const read = async (): Promise<Buffer> => buffer(createReadStream(path, { end: most }));
+  const bytes = await read().catch((error: unknown) => {
     throw unusablePath(path, error);
   });
   if (bytes.length > most) throw new Unusable([`${path}: larger than ${theLimit(limit, times)}`]);

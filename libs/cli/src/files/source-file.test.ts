@@ -56,6 +56,10 @@ test.each([
   await expect(read(message.slice(0, 6), content)).rejects.toThrow(message);
 });
 
+test('a path that no file can have is refused by name', async () => {
+  await expect(SourceFile.read('a\0.yaml')).rejects.toMatchObject({ lines: [expect.stringMatching(/^a.\.yaml: /)] });
+});
+
 test.each([
   ['a.yaml', 'a:\n  - x\n  - b: 1\n    c: 2', '4:5', '3:5'],
   ['a.json', '{"a": ["x",\n {"b": 1, "c": 2}]}', '2:11', '2:2'],

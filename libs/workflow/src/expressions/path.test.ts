@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expectNoSurprise, SEED, soupOf } from '../../test/arbitraries.js';
+import { expectNoSurprise, seeded, soupOf } from '../../test/arbitraries.js';
 import { decode } from '../values/codec.js';
 import { resolveInputs } from './inputs.js';
 import { parsePath } from './path.js';
@@ -91,7 +91,7 @@ test('any text is read as a path, or refused with a message', () => {
   const property = fc.property(fc.constantFrom('$', '$.output', 'data'), soup, (start, rest) =>
     expectNoSurprise(() => read(start + rest)),
   );
-  fc.assert(property, { ...SEED, numRuns: 2_000 });
+  fc.assert(property, seeded(2_000));
 });
 
 test('an input falls back on its default only when its path finds nothing', () => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expectNoSurprise, SEED, soupOf } from '../../test/arbitraries.js';
+import { expectNoSurprise, seeded, soupOf } from '../../test/arbitraries.js';
 import { scopeOf } from '../expressions/scope.js';
 import { parseTemplate } from './parse.js';
 import { renderTemplate } from './render.js';
@@ -42,7 +42,7 @@ test('any text renders, or is refused with a message', () => {
   const property = fc.property(soup, fc.boolean(), (text, inTag) =>
     expectNoSurprise(() => renderTemplate(parseTemplate(inTag ? `{{${text}}}` : text), scope)),
   );
-  fc.assert(property, { ...SEED, numRuns: 3_000 });
+  fc.assert(property, seeded(3_000));
 });
 
 // Each invites quadratic work, which at this length shows as a hang.
