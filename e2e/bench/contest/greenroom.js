@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chainOf, startServe } from '../serve.js';
+import { percentile } from './contest.js';
+
+const LOOK_MS = 100;
+const WHOLE_TRACES = `select count(*) from (
+  select from traces.spans where status = 'completed' and span_type <> 'OPERATION' group by execution_id having count(*) = 13
+) runs`;
+
+/** Runs the ten nodes that `stepsFor` gives between a webhook and its response. */
+export function greenroom(stepsFor, { start = startServe, answer = '{{data}}' } = {}) {
+  return async ({ databaseUrl, adderUrl, query, count }) => {
+    const server = await start({ DATABASE_URL: databaseUrl, GREENROOM_ALLOW_HOSTS: '127.0.0.1' });
+    const nodes = [
+      { id: 'hook', type: 'webhook', config: { auth: 'none' } },
+      ...stepsFor(adderUrl),
+      { id: 'reply', type: 'webhook-response', config: { body: answer } },
+    ];
+    const { id } = await server.post('/workflows', chainOf('bench', nodes, { concurrency: 16 }));
+    await server.post(`/workflows/${id}/deploy`);
+    return {
+      url: `${server.url}/api/v1/webhooks/${id}`,
+      stop: server.stop,
+      isSettled: async () => (await count('select count(*) from scheduler.active')) === 0,
+      countStored: () => count(WHOLE_TRACES),
+      watch: () => watchTraces(query),
+    };
+  };
+}
+
+/** Times how long after each answer, which is committed with its run's end, the whole trace is stored. */
+function watchTraces(query) {
+  const answeredAt = new Map();
+  const lags = [];
+  let loading = true;
+  async function look() {
+    while (loading || answeredAt.size > 0) {
+      await sleep(LOOK_MS);
+      const whole = await query('select execution_id from traces.runs where execution_id = any($1)', [
+        [...answeredAt.keys()],
+      ]);
+      for (const { execution_id: id } of whole) {
+        lags.push(performance.now() - answeredAt.get(id));
+        answeredAt.delete(id);
+      }
+    }
+  }
+  const looking = look();
+  return {
+    answered: (headers) => answeredAt.set(headers['x-greenroom-execution-id'], performance.now()),
+    async figures() {
+      loading = false;
+      await looking;
+      return { 'trace stored, p99 ms': Math.round(percentile(lags, 0.99)) };
+    },
+  };
+}
