@@ -2,6 +2,7 @@ export * from './bus/bus.js';
 export * from './database/columns.js';
 export * from './database/database.js';
 export * from './database/outage.js';
+export type { Sql, SqlPool, Transaction } from './database/sql-pool.js';
 export * from './flow/batched.js';
 export * from './flow/bell.js';
 export * from './flow/pause.js';

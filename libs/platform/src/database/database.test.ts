@@ -13,7 +13,11 @@ class Broken1700000000001 {
 
 let environment, replicas, database;
 const open = (migrations, DATABASE_URL = environment.DATABASE_URL) =>
-  Database.open({ schema: 'shop', migrations }, { DATABASE_URL, GREENROOM_DATABASE_POOL_SIZE: 2 }, new KeptLog());
+  Database.open(
+    { schema: 'shop', migrations, hasFrequentStatements: true },
+    { DATABASE_URL, GREENROOM_DATABASE_POOL_SIZE: 3 },
+    new KeptLog(),
+  );
 
 beforeAll(async () => {
   environment = await freshEnvironment();
@@ -48,6 +52,44 @@ test('a transaction commits whole, or not at all', async () => {
 test('a transaction that swallowed a failed statement does not pass for committed', async () => {
   const work = (sql) => note(sql, 'lost').then(() => sql.query('select 1 / 0').catch(() => 'fine'));
   await expect(database.transaction(work)).rejects.toThrow('rolled back');
+});
+
+describe('a commit that is sent behind its statements', () => {
+  const together = (...texts) =>
+    database.frequent.transaction((sql) => sql.commitBehind(Promise.all(texts.map((text) => note(sql, text)))));
+
+  test('stores them all', async () => {
+    await together('one', 'two');
+    expect([await has('one'), await has('two')]).toEqual([true, true]);
+  });
+
+  test.each([
+    ['the server refuses one', 'kept', 'duplicate'],
+    ['one cannot be written out', { n: 1n }, 'BigInt'],
+  ])('stores none if %s, and names the cause', async (_, bad, cause) => {
+    await expect(together('before', bad, 'after')).rejects.toThrow(cause);
+    expect([await has('before'), await has('after')]).toEqual([false, false]);
+    await together(cause);
+    expect(await has(cause)).toBe(true);
+  });
+
+  test('lets no statement run after it, outside the transaction', async () => {
+    const work = (sql) => sql.commitBehind(Promise.resolve()).then(() => note(sql, 'late'));
+    await expect(database.transaction(work)).rejects.toThrow('has ended');
+    expect(await has('late')).toBe(false);
+  });
+});
+
+test('a frequent statement is planned once, and for an index even while its table is tiny', async () => {
+  await database.query('analyze shop.notes');
+  const find = 'select from shop.notes where text = $1 and true';
+  for (const text of ['a', 'b']) await database.frequent.query(find, [text]);
+  const [{ name, ...plans }] = await database.frequent.query(
+    'select name, generic_plans::int, custom_plans::int from pg_prepared_statements where statement = $1',
+    [find],
+  );
+  expect(plans).toEqual({ generic_plans: 2, custom_plans: 0 });
+  expect(JSON.stringify(await database.frequent.query(`explain execute ${name}('a')`))).toContain('Index Only Scan');
 });
 
 test('a connection that dies in a transaction is an outage, a bad query is not, and the pool recovers', async () => {

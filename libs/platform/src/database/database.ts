@@ -1,46 +1,58 @@
-import type { Pool, PoolClient } from 'pg';
+import type { Pool, PoolConfig } from 'pg';
 import { DataSource, type DataSourceOptions } from 'typeorm';
 import type { Metrics } from '../metrics/metrics.js';
 import type { DatabaseConfig } from '../service/config.js';
 import type { Log } from '../service/log.js';
+import { frequentPool } from './frequent-pool.js';
+import { SqlPool } from './sql-pool.js';
 
 /** A service's own schema. */
 export interface Storage {
   readonly schema: string;
   readonly migrations: DataSourceOptions['migrations'];
   readonly entities?: DataSourceOptions['entities'];
-}
-
-/** The pool, or one transaction. Tables are named with their schema. */
-export interface Sql {
-  query<Row = unknown>(text: string, values?: readonly unknown[]): Promise<Row[]>;
+  /** Sets half of its connections aside for `Database.frequent`. */
+  readonly hasFrequentStatements?: boolean;
 }
 
 /** TypeORM for migrations and entities, and its pool for hand-written SQL. */
-export class Database implements Sql {
-  private readonly pool: Pool;
+export class Database extends SqlPool {
+  /** For the statements that every run makes: they are planned once, and never wait behind a report. */
+  readonly frequent: SqlPool;
 
-  private constructor(readonly orm: DataSource) {
-    this.pool = (orm.driver as unknown as { master: Pool }).master;
-    // A connection that fails while it is checked out also fails its query, which is where that is handled.
-    const ignore = (): void => undefined;
-    this.pool.on('acquire', (client) => client.off('error', ignore).on('error', ignore));
+  private constructor(
+    readonly orm: DataSource,
+    frequent: SqlPool | undefined,
+  ) {
+    super((orm.driver as unknown as { master: Pool }).master);
+    this.frequent = frequent ?? this;
   }
 
   /** Connects, and brings the schema up to date. */
-  static async open({ schema, migrations, entities }: Storage, config: DatabaseConfig, log: Log): Promise<Database> {
+  static async open(storage: Storage, config: DatabaseConfig, log: Log): Promise<Database> {
+    const { schema, migrations, entities, hasFrequentStatements } = storage;
+    const size = config.GREENROOM_DATABASE_POOL_SIZE;
+    // Migrating takes two of the others.
+    const frequentSize = hasFrequentStatements ? Math.min(Math.floor(size / 2), size - 2) : 0;
+    const connection = {
+      connectionString: config.DATABASE_URL,
+      application_name: `greenroom ${schema}`,
+      connectionTimeoutMillis: 10_000,
+      // A replica that freezes inside a transaction must not keep its locks from the others.
+      idle_in_transaction_session_timeout: 10_000,
+      keepAlive: true,
+      pipeline: true,
+    } satisfies PoolConfig;
+    const onError = (error: unknown): void => log.warn('lost a connection to PostgreSQL', error);
     const orm = new DataSource({
       type: 'postgres',
       url: config.DATABASE_URL,
-      applicationName: `greenroom ${schema}`,
-      poolSize: config.GREENROOM_DATABASE_POOL_SIZE,
-      connectTimeoutMS: 10_000,
+      poolSize: size - frequentSize,
       installExtensions: false,
       // The default logger prints a failed migration as plain text, among the JSON lines that already report it.
       logger: 'debug',
-      poolErrorHandler: (error: unknown) => log.warn('lost a connection to PostgreSQL', error),
-      // A replica that freezes inside a transaction must not keep its locks from the others.
-      extra: { idle_in_transaction_session_timeout: 10_000, keepAlive: true },
+      poolErrorHandler: onError,
+      extra: connection,
       schema,
       migrations,
       entities,
@@ -50,7 +62,8 @@ export class Database implements Sql {
       const { message, code = 'unknown cause' } = error as NodeJS.ErrnoException;
       throw new Error(`PostgreSQL at DATABASE_URL cannot be reached: ${message || code}`);
     });
-    const database = new Database(orm);
+    const frequent = frequentSize > 0 ? frequentPool({ ...connection, max: frequentSize }, onError) : undefined;
+    const database = new Database(orm, frequent);
     await database.migrate(schema).catch(async (error: unknown) => {
       await database.close();
       throw error;
@@ -58,41 +71,20 @@ export class Database implements Sql {
     return database;
   }
 
-  query<Row = unknown>(text: string, values?: readonly unknown[]): Promise<Row[]> {
-    return rowsOf(this.pool, text, values);
-  }
-
-  async transaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
-    const client = await this.pool.connect();
-    let broken = false;
-    try {
-      await client.query('begin');
-      const result = await work({ query: (text, values) => rowsOf(client, text, values) });
-      // After a failed statement whose error `work` caught, PostgreSQL answers a commit by rolling back, with no error.
-      const { command } = await client.query('commit');
-      if (command !== 'COMMIT') throw new Error('the transaction was rolled back, since a statement in it failed');
-      return result;
-    } catch (error) {
-      await client.query('rollback').catch(() => (broken = true));
-      throw error;
-    } finally {
-      client.release(broken);
-    }
-  }
-
   measure(metrics: Metrics): void {
-    const { pool } = this;
+    const pools = [...new Set([this.pool, this.frequent.pool])];
+    const sum = (count: (pool: Pool) => number): number => pools.reduce((total, pool) => total + count(pool), 0);
     metrics.gauge('database_connections', 'Connections in the pool', ['state'], () => [
-      [{ state: 'busy' }, pool.totalCount - pool.idleCount],
-      [{ state: 'idle' }, pool.idleCount],
+      [{ state: 'busy' }, sum((pool) => pool.totalCount - pool.idleCount)],
+      [{ state: 'idle' }, sum((pool) => pool.idleCount)],
     ]);
     metrics.gauge('database_waiting_queries', 'Queries that wait for a connection', [], () => [
-      [{}, pool.waitingCount],
+      [{}, sum((pool) => pool.waitingCount)],
     ]);
   }
 
-  close(): Promise<void> {
-    return this.orm.destroy();
+  async close(): Promise<void> {
+    await Promise.all([this.orm.destroy(), this.frequent === this || this.frequent.pool.end()]);
   }
 
   /** Replicas that start together take turns. */
@@ -108,8 +100,4 @@ export class Database implements Sql {
       client.release(true);
     }
   }
-}
-
-async function rowsOf<Row>(client: Pool | PoolClient, text: string, values?: readonly unknown[]): Promise<Row[]> {
-  return (await client.query(text, values as unknown[] | undefined)).rows as Row[];
 }

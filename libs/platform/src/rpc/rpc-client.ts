@@ -1,12 +1,14 @@
-import { Client, credentials, Metadata, status, type ChannelOptions, type ServiceError } from '@grpc/grpc-js';
+import { Client, credentials, Metadata, status, type CallOptions, type ChannelOptions } from '@grpc/grpc-js';
 import { MIB } from '@greenroom/workflow';
+import { KeptStreams, STREAM_AGE_MS, type Callback, type Failure } from './kept-streams.js';
 import { Refusal, REFUSALS, type RefusalReason } from './refusal.js';
 
-/** A generated service, all of whose methods are unary. */
+/** A generated service. Each method answers one request with one response, also one that is declared as two streams. */
 export type RpcDefinition = Record<
   string,
   {
     readonly path: string;
+    readonly requestStream: boolean;
     readonly requestSerialize: (request: never) => Buffer;
     readonly responseDeserialize: (bytes: Buffer) => unknown;
   }
@@ -49,26 +51,38 @@ export function connectRpc<Definition extends RpcDefinition>(
   const metadata = new Metadata();
   metadata.set(TOKEN_KEY, peer.token);
 
-  const methods = Object.entries(definition).map(([name, { path, requestSerialize, responseDeserialize }]) => [
-    name,
-    (request: never) =>
-      new Promise((resolve, reject) => {
-        const options = { deadline: Date.now() + DEADLINE_MS };
-        channel.makeUnaryRequest(
-          path,
-          requestSerialize,
-          responseDeserialize,
-          request,
-          metadata,
-          options,
-          (error, response) => {
-            if (error) reject(fromStatus(error, peer.name));
-            else resolve(response);
-          },
-        );
-      }),
-  ]);
-  return { client: Object.fromEntries(methods) as Rpc<Definition>, close: () => channel.close() };
+  const kept: KeptStreams[] = [];
+
+  function callerOf(method: RpcDefinition[string]): (request: never, callback: Callback) => void {
+    const wire = [method.path, method.requestSerialize, method.responseDeserialize] as const;
+    if (!method.requestStream)
+      return (request, callback) => channel.makeUnaryRequest(...wire, request, metadata, within(DEADLINE_MS), callback);
+    const streams = new KeptStreams(() =>
+      channel.makeBidiStreamRequest(...wire, metadata, within(STREAM_AGE_MS + DEADLINE_MS)),
+    );
+    kept.push(streams);
+    return (request, callback) => streams.call(request, callback);
+  }
+
+  const methods = Object.entries(definition).map(([name, method]) => {
+    const call = callerOf(method);
+    return [
+      name,
+      (request: never) =>
+        new Promise((resolve, reject) => {
+          call(request, (failure, response) => (failure ? reject(fromStatus(failure, peer.name)) : resolve(response)));
+        }),
+    ];
+  });
+  function close(): void {
+    for (const streams of kept) streams.close();
+    channel.close();
+  }
+  return { client: Object.fromEntries(methods) as Rpc<Definition>, close };
+}
+
+function within(ms: number): CallOptions {
+  return { deadline: Date.now() + ms };
 }
 
 /** Statuses that the transport gives when a connection fails under a call. */
@@ -76,7 +90,7 @@ const INTERRUPTED = [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.CANCEL
 /** These are INTERNAL too, but would fail again however often the call was repeated. */
 const UNSERIALIZABLE = /^(Request message serialization failure|Error (de)?serializing)/;
 
-function fromStatus({ code, details }: ServiceError, peer: string): Error {
+function fromStatus({ code, details }: Failure, peer: string): Error {
   if (INTERRUPTED.includes(code) && !UNSERIALIZABLE.test(details)) {
     return Object.assign(new Refusal('unavailable', `the ${peer} is unavailable; try again shortly`), {
       cause: details,

@@ -1,6 +1,6 @@
-import { status } from '@grpc/grpc-js';
+import { status, type ServerDuplexStream } from '@grpc/grpc-js';
 import { Catch, Controller, type RpcExceptionFilter } from '@nestjs/common';
-import { GrpcMethod, RpcException } from '@nestjs/microservices';
+import { GrpcMethod, GrpcStreamCall, RpcException } from '@nestjs/microservices';
 import { throwError, type Observable } from 'rxjs';
 import { isOutage } from '../database/outage.js';
 import type { Log } from '../service/log.js';
@@ -11,12 +11,33 @@ import type { RpcDefinition } from './rpc-client.js';
 export function RpcController(definition: RpcDefinition): ClassDecorator {
   return (target) => {
     const prototype = target.prototype as object;
-    for (const [name, { path }] of Object.entries(definition)) {
+    for (const [name, { path, requestStream }] of Object.entries(definition)) {
       const descriptor = Object.getOwnPropertyDescriptor(prototype, name);
-      if (descriptor) GrpcMethod(path.split('/')[1] ?? '', name)(prototype, name, descriptor);
+      if (!descriptor) continue;
+      const service = path.split('/')[1] ?? '';
+      if (requestStream) serveStream(prototype, service, name);
+      else GrpcMethod(service, name)(prototype, name, descriptor);
     }
     Controller()(target);
   };
+}
+
+type Handlers = Record<string, (request: unknown) => Promise<unknown>>;
+
+/** Adds a handler that answers each of a stream's requests with the method of that name. */
+function serveStream(prototype: object, service: string, name: string): void {
+  async function answerEach(this: Handlers, call: ServerDuplexStream<unknown, unknown>): Promise<void> {
+    const requests = call.iterator({ destroyOnReturn: false });
+    try {
+      for await (const request of requests) call.write(await this[name]?.(request));
+      call.end();
+    } catch (error) {
+      if (!call.cancelled) throw error;
+    }
+  }
+  const [key, descriptor] = [`${name}Stream`, { value: answerEach }];
+  Object.defineProperty(prototype, key, descriptor);
+  GrpcStreamCall(service, name)(prototype, key, descriptor);
 }
 
 const MAX_DETAILS_LENGTH = 2_000;

@@ -13,13 +13,14 @@ export function rpcInterceptor(token: string, metrics: Metrics): ServerIntercept
     return given.length === expected.length && timingSafeEqual(given, expected);
   }
 
-  return ({ path }, call) => {
-    const started = performance.now();
-    let measured = false;
+  return ({ path, responseStream }, call) => {
+    // Of the request that is unanswered. A stream carries one after another.
+    let started: number | undefined = performance.now();
 
     function measure(code: status): void {
-      if (!measured) durations.observe({ method: path, status: status[code] }, (performance.now() - started) / 1_000);
-      measured = true;
+      if (started !== undefined)
+        durations.observe({ method: path, status: status[code] }, (performance.now() - started) / 1_000);
+      started = undefined;
     }
 
     const intercepted: ServerInterceptingCall = new ServerInterceptingCall(call, {
@@ -29,9 +30,17 @@ export function rpcInterceptor(token: string, metrics: Metrics): ServerIntercept
             if (hasToken(metadata)) return next(metadata);
             intercepted.sendStatus({ code: status.UNAUTHENTICATED, details: 'GREENROOM_SERVICE_TOKEN does not match' });
           },
+          onReceiveMessage(message, next) {
+            started ??= performance.now();
+            next(message);
+          },
           // Also called after a status is sent.
           onCancel: () => measure(status.CANCELLED),
         }),
+      sendMessage(message, next) {
+        if (responseStream) measure(status.OK);
+        next(message);
+      },
       sendStatus(sent, next) {
         measure(sent.code);
         next(sent);

@@ -6,17 +6,16 @@ import { gate } from '../../test/probes.js';
 import { connectRpc, Database, isUnavailable, Refusal, REFUSALS, RpcController, startService } from '../index.js';
 
 const [write, read] = [(value) => Buffer.from(JSON.stringify(value)), (bytes) => JSON.parse(bytes)];
-const rpc = {
-  act: {
-    path: '/greenroom.probe.v1.ProbeService/Act',
-    requestStream: false,
-    responseStream: false,
-    requestSerialize: write,
-    requestDeserialize: read,
-    responseSerialize: write,
-    responseDeserialize: read,
-  },
-};
+const method = (name, streams) => ({
+  path: `/greenroom.probe.v1.ProbeService/${name}`,
+  requestStream: streams,
+  responseStream: streams,
+  requestSerialize: write,
+  requestDeserialize: read,
+  responseSerialize: write,
+  responseDeserialize: read,
+});
+const rpc = { act: method('Act', false), actOften: method('ActOften', true) };
 
 /** What the service does with its next call or request. */
 let behaviour;
@@ -24,6 +23,10 @@ let behaviour;
 @RpcController(rpc)
 class ProbeController {
   async act(request) {
+    return behaviour(request);
+  }
+
+  async actOften(request) {
     return behaviour(request);
   }
 
@@ -110,6 +113,51 @@ test('calls are measured by route and status, never by what the caller chose', a
   expect(text).toContain('_count{method="GET",route="unknown",status="404",service="registry"} 1');
   for (const name of ['OK', 'UNAUTHENTICATED', 'NOT_FOUND'])
     expect(text).toContain(`_count{method="${rpc.act.path}",status="${name}",service="registry"} 1`);
+});
+
+describe('a method of two streams', () => {
+  test('gives each call its own answer or refusal, in whatever order they end', async () => {
+    const [slow, missing] = [gate(), new Refusal('not-found', 'no such thing')];
+    behaviour = (n) => (n === 0 ? slow.opened : n % 3 === 0 ? Promise.reject(missing) : n);
+    const first = client.actOften(0);
+    const ask = (n) => client.actOften(n).catch(({ message }) => message);
+    expect(await Promise.all([1, 2, 3].map(ask))).toEqual([1, 2, 'no such thing']);
+    for (const n of [4, 6, 7]) expect(await ask(n)).toBe(n === 6 ? 'no such thing' : n);
+    slow.open('late');
+    expect(await first).toBe('late');
+
+    const text = await (await fetch(urlOf(service, '/metrics'))).text();
+    expect(text).toContain(`_count{method="${rpc.actOften.path}",status="OK",service="registry"} 5`);
+    expect(text).toContain(`_count{method="${rpc.actOften.path}",status="NOT_FOUND",service="registry"} 2`);
+  });
+
+  test('needs the token', async () => {
+    const calls = [];
+    behaviour = (request) => (calls.push(request), {});
+    const stranger = connectRpc(rpc, { name: 'registry', address, token: 'another-sixteen!' });
+    await expect(stranger.client.actOften('stranger')).rejects.toThrow('GREENROOM_SERVICE_TOKEN does not match');
+    stranger.close();
+    expect(calls).toEqual([]);
+  });
+
+  test('does not take what cannot be written out for an outage', async () => {
+    behaviour = () => ({ n: 1n });
+    for (const request of [1n, {}]) expect(await client.actOften(request).catch(isUnavailable)).toBe(false);
+  });
+
+  test('lets a replica stop under a caller that never pauses, and fails none of its calls', async () => {
+    const second = `127.0.0.1:${await freePort()}`;
+    const replica = await startService(registry, { ...env, GREENROOM_GRPC_LISTEN: second });
+    const both = connectRpc(rpc, { name: 'registry', address: `ipv4:${address},${second}`, token });
+    const served = async () => (await (await fetch(urlOf(replica, '/metrics'))).text()).includes(rpc.actOften.path);
+    behaviour = (n) => n;
+    let stopped = false;
+    async function call() {
+      for (let n = 0; !stopped; n += 1) expect(await both.client.actOften(n)).toBe(n);
+    }
+    const stop = () => eventually(served).then(() => replica.stop());
+    await Promise.all([call(), call(), stop().finally(() => (stopped = true))]).finally(both.close);
+  });
 });
 
 test('a service whose port is taken does not start, and leaves no connection open', async () => {

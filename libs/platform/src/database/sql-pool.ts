@@ -1,0 +1,99 @@
+import type { Client, Pool, PoolClient, QueryConfig, QueryResult } from 'pg';
+
+/** The pool, or one transaction. Tables are named with their schema. */
+export interface Sql {
+  query<Row = unknown>(text: string, values?: readonly unknown[]): Promise<Row[]>;
+}
+
+/** Statements run in the order of the calls. Those made without waiting for each other share a round trip. */
+export interface Transaction extends Sql {
+  /** Sends the commit behind the statements made so far, without waiting for their `results`. None may follow. */
+  commitBehind<Results>(results: Promise<Results>): Promise<Results>;
+}
+
+const ignore = (): void => undefined;
+
+/** Hand-written SQL, on a pool whose clients are in pipeline mode. */
+export class SqlPool implements Sql {
+  /** `nameOf` gives the name under which a statement is prepared, if it is to be. */
+  constructor(
+    readonly pool: Pool,
+    private readonly nameOf: (text: string) => string | undefined = () => undefined,
+  ) {
+    // A connection that fails while it is checked out also fails its query, which is where that is handled.
+    pool.on('acquire', (client) => client.off('error', ignore).on('error', ignore));
+  }
+
+  async query<Row = unknown>(text: string, values?: readonly unknown[]): Promise<Row[]> {
+    return (await this.pool.query(this.statement(text, values))).rows as Row[];
+  }
+
+  async transaction<Result>(work: (sql: Transaction) => Promise<Result>): Promise<Result> {
+    const client = await this.pool.connect();
+    const transaction = new OpenTransaction(client, (text, values) => this.statement(text, values));
+    try {
+      const result = await work(transaction);
+      await transaction.commit();
+      return result;
+    } catch (error) {
+      await transaction.rollBack().catch(ignore);
+      throw error;
+    } finally {
+      // As the pool does after a failed query: its prepared statements may no longer be what the client takes them for.
+      client.release(transaction.hasFailed);
+    }
+  }
+
+  private statement(text: string, values?: readonly unknown[]): QueryConfig {
+    return { name: this.nameOf(text), text, values: values as unknown[] | undefined };
+  }
+}
+
+class OpenTransaction implements Transaction {
+  /** The server never sees a statement whose values cannot be written out, and would commit the others. */
+  hasFailed = false;
+  private ending: Promise<QueryResult> | undefined;
+
+  constructor(
+    private readonly client: PoolClient,
+    private readonly statement: (text: string, values?: readonly unknown[]) => QueryConfig,
+  ) {
+    this.send({ text: 'begin' }).catch(ignore); // The next statement fails too.
+  }
+
+  async query<Row>(text: string, values?: readonly unknown[]): Promise<Row[]> {
+    if (this.ending) throw new Error('the transaction has ended');
+    return (await this.send(this.statement(text, values))).rows as Row[];
+  }
+
+  async commitBehind<Results>(results: Promise<Results>): Promise<Results> {
+    const committed = this.commit();
+    committed.catch(ignore); // A statement's own failure says more.
+    const settled = await results;
+    await committed;
+    return settled;
+  }
+
+  async commit(): Promise<void> {
+    // After a failed statement, PostgreSQL answers a commit by rolling back, with no error.
+    const { command } = await (this.ending ??= this.send({ text: this.hasFailed ? 'rollback' : 'commit' }));
+    if (command !== 'COMMIT') throw new Error('the transaction was rolled back, since a statement in it failed');
+  }
+
+  rollBack(): Promise<unknown> {
+    return (this.ending ??= this.send({ text: 'rollback' }));
+  }
+
+  private send(statement: QueryConfig): Promise<QueryResult> {
+    const { stream } = (this.client as unknown as Client).connection;
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    return new Promise((resolve, reject) => {
+      this.client.query(statement, (error: Error | null, result) => {
+        if (!error) return resolve(result);
+        this.hasFailed = true;
+        reject(error);
+      });
+    });
+  }
+}
