@@ -23,6 +23,8 @@ export interface RunRequest extends StoredJob {
   readonly kind: RunKind;
   readonly trigger: Step;
   readonly startedBy?: string;
+  /** It is refused as `busy` if too many runs wait already. Work that has been promised is never refused. */
+  readonly refusable?: boolean;
   /** A repeat of the key gives the first run. If the fingerprints differ, it is refused. */
   readonly idempotency?: { readonly key: string; readonly fingerprint?: string };
 }
@@ -75,10 +77,11 @@ export class RunStarter {
       const result = await this.submit(submission);
       return result.unknownProgram ? this.submit({ ...submission, bundleJson: runnable.bundleJson }) : result;
     };
-    const { executionId, fingerprint } = await attempt().catch((error: unknown) => {
+    const { executionId, fingerprint, refusal } = await attempt().catch((error: unknown) => {
       if (isUnavailable(error)) return persist(attempt, AbortSignal.timeout(PATIENCE_MS));
       throw error;
     });
+    if (refusal !== undefined) throw new Refusal('busy', refusal);
     if (fingerprint !== submission.fingerprint) {
       throw new Refusal('unprocessable', 'that idempotency key was already used for a different request');
     }
@@ -121,6 +124,7 @@ function submissionOf(executionId: string, request: RunRequest, jobPacked: strin
     concurrency: takesSlot ? (program.workflow.settings?.concurrency ?? 1) : undefined,
     nodeCount: program.root.steps.length,
     startedBy,
+    refusable: request.refusable ?? false,
     fileIds: [...fileIdsIn([request.input, request.script])],
     idempotencyKey: idempotency && hashOf(idempotency.key),
     fingerprint: idempotency?.fingerprint && hashOf(idempotency.fingerprint),

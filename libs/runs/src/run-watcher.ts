@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { runNotices, type bus } from '@greenroom/contracts';
-import type { ExecutionSummary, Reply, RunStatus } from '@greenroom/engine';
-import { Bell, Bus, isUnavailable, Peers } from '@greenroom/platform';
-import { decodeAs } from '@greenroom/workflow';
+import type { Reply, RunStatus } from '@greenroom/engine';
+import { batched, Bell, Bus, isUnavailable, Peers, Refusal } from '@greenroom/platform';
 import { Injectable } from '@nestjs/common';
 import { RunStarter, type RunRequest } from './run-starter.js';
 import { Unpacker } from './values/unpacker.js';
@@ -28,6 +27,12 @@ const POLL_MS = 1_000;
 /** Waits for runs. Each method gives the standing that it waited for, or the last one known when patience ran out. */
 @Injectable()
 export class RunWatcher {
+  private readonly lookUp = batched(async (ids: string[]) => {
+    const { standings } = await this.peers.scheduler.getStandings({ ids });
+    const found = new Map(standings.map((standing) => [standing.id, standing]));
+    return ids.map((id) => found.get(id));
+  });
+
   constructor(
     private readonly peers: Peers,
     private readonly bus: Bus,
@@ -77,8 +82,9 @@ export class RunWatcher {
   }
 
   private async ask(id: string): Promise<bus.RunNotice> {
-    const { summaryJson, parked, replyPacked } = await this.peers.scheduler.getExecution({ id });
-    return { status: decodeAs<ExecutionSummary>(summaryJson).status, parked, replyPacked };
+    const standing = await this.lookUp(id);
+    if (!standing) throw new Refusal('not-found', 'there is no execution with that id');
+    return standing;
   }
 
   private async standingOf(id: string, { status, parked, replyPacked }: bus.RunNotice): Promise<RunStanding> {

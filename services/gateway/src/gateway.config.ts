@@ -15,6 +15,8 @@ export const gatewayConfig = linkConfig.extend({
   GREENROOM_FIRST_KEY: keySetting,
   /** How long a session lasts. */
   GREENROOM_SIGN_IN_HOURS: integerSetting(7 * 24, 1, 366 * 24),
+  /** Unanswered requests for runs of one workflow, at one gateway. */
+  GREENROOM_MAX_OPEN_REQUESTS: integerSetting(2_000),
   GREENROOM_MAX_SOCKETS: integerSetting(10_000),
   /** Connections and messages, from one address to one gateway. */
   GREENROOM_PUBLIC_CHAT_PER_MINUTE: integerSetting(60),

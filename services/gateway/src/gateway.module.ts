@@ -1,6 +1,6 @@
 import { RunsModule } from '@greenroom/runs';
 import { Module } from '@nestjs/common';
-import { APP_FILTER, DiscoveryModule } from '@nestjs/core';
+import { APP_FILTER, APP_GUARD, DiscoveryModule } from '@nestjs/core';
 import { AccessModule } from './access/access.module.js';
 import { BundlesController } from './bundles/bundles.controller.js';
 import { ConnectionsModule } from './connections/connections.module.js';
@@ -14,6 +14,7 @@ import { TraceController } from './executions/trace.controller.js';
 import { FilesController } from './files/files.controller.js';
 import { LogsController } from './history/logs.controller.js';
 import { StatisticsController } from './history/statistics.controller.js';
+import { OpenRequestsGuard } from './http/open-requests.guard.js';
 import { ProblemFilter } from './http/problem.js';
 import { KnowledgeController } from './knowledge/knowledge.controller.js';
 import { McpController } from './mcp/mcp.controller.js';
@@ -64,6 +65,11 @@ import { WorkflowsController } from './workflows/workflows.controller.js';
     SettingsController,
     McpController,
   ],
-  providers: [Launcher, DeployGate, { provide: APP_FILTER, useClass: ProblemFilter }],
+  providers: [
+    Launcher,
+    DeployGate,
+    { provide: APP_FILTER, useClass: ProblemFilter },
+    { provide: APP_GUARD, useClass: OpenRequestsGuard },
+  ],
 })
 export class GatewayModule {}

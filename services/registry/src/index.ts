@@ -16,6 +16,7 @@ export const registry: ServiceDefinition = {
   config: registryConfig,
   storage: {
     schema: 'registry',
+    hasFrequentStatements: true,
     migrations: [Initial1798700000000, Triggers1798700000001, Knowledge1798700000200, Settings1798700000201],
     entities: [WorkflowEntity, VersionEntity, ConnectionEntity],
   },

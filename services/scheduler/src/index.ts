@@ -15,6 +15,7 @@ export const scheduler: ServiceDefinition = {
   config: schedulerConfig,
   storage: {
     schema: 'scheduler',
+    hasFrequentStatements: true,
     migrations: [
       Initial1798700000000,
       Triggers1798700000001,

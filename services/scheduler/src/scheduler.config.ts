@@ -5,6 +5,8 @@ export const schedulerConfig = z.object({
   GREENROOM_ALLOW_HOSTS: allowHostsSetting,
   /** How long a worker may be silent before its runs go to another. */
   GREENROOM_LEASE_MS: integerSetting(10_000, 1_000),
+  /** How many runs of one workflow may wait to start before callers are turned away. */
+  GREENROOM_MAX_QUEUED_RUNS: integerSetting(100_000),
   /** How long a run is kept after it ends. Unset, nothing is ever deleted. */
   GREENROOM_RETENTION_DAYS: z.coerce
     .number({ error: 'must be a number of days' })

@@ -8,6 +8,7 @@ import { ControlController } from './inbox/control.controller.js';
 import { JournalController } from './journal/journal.controller.js';
 import { LeasesController } from './journal/leases.controller.js';
 import { RunMetrics } from './metrics/run-metrics.service.js';
+import { Backlog } from './queue/backlog.service.js';
 import { Dispatcher } from './queue/dispatcher.service.js';
 import { Confirmations } from './recovery/confirmations.service.js';
 import { Sweeper } from './recovery/sweeper.service.js';
@@ -30,6 +31,6 @@ import { ValuesController } from './values/values.controller.js';
     ValuesController,
     StateController,
   ],
-  providers: [Dispatcher, Sweeper, Confirmations, Clerk, Retention, RunMetrics],
+  providers: [Backlog, Dispatcher, Sweeper, Confirmations, Clerk, Retention, RunMetrics],
 })
 export class SchedulerModule {}

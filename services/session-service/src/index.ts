@@ -8,7 +8,7 @@ export const sessionService: ServiceDefinition = {
   name: 'session-service',
   module: SessionServiceModule,
   config: sessionConfig,
-  storage: { schema: 'sessions', migrations: [Initial1798700000000] },
+  storage: { schema: 'sessions', hasFrequentStatements: true, migrations: [Initial1798700000000] },
   rpc: sessions.SessionServiceService,
   needs: ['registry', 'scheduler'],
 };

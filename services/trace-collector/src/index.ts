@@ -9,6 +9,6 @@ export const traceCollector: ServiceDefinition = {
   name: 'trace-collector',
   module: TraceCollectorModule,
   config: traceCollectorConfig,
-  storage: { schema: 'traces', migrations: [Initial1798700000000, Workers1798700000020] },
+  storage: { schema: 'traces', hasFrequentStatements: true, migrations: [Initial1798700000000, Workers1798700000020] },
   rpc: traces.TraceServiceService,
 };

@@ -18,7 +18,7 @@ export class Launcher {
 
   /** Sets 200 if it was waited for to its end, and otherwise 202: a gateway that is stopping does not wait on. */
   async launch(run: RunRequest, wait: boolean, reply: FastifyReply): Promise<Execution> {
-    const request = { ...run, caller: traceCallerOf(reply.request) };
+    const request = { ...run, refusable: true, caller: traceCallerOf(reply.request) };
     const { id } = wait
       ? await this.watcher.startAndWatch(request, {
           until: ({ status }) => hasEnded(status),

@@ -16,6 +16,7 @@ const execute = route({
   description:
     'Runs the deployed version, or the draft if there is none or `draft` is true. A viewer can give no inputs.',
   access: 'viewer',
+  startsRunOf: 'id',
   query: waitQuery,
   headers: z.object({
     'idempotency-key': z.string().min(1).optional().describe('A repeat by the same caller gives the first run'),

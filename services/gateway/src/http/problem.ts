@@ -46,7 +46,7 @@ export class ProblemFilter implements ExceptionFilter {
 
 export function sendProblem(reply: FastifyReply, { status, message, extensions, headers }: HttpProblem): void {
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  if (status === 503) reply.header('retry-after', '1');
+  if (status === 429 || status === 503) reply.header('retry-after', '1');
   const document = { type: 'about:blank', title: STATUS_CODES[status], status, detail: message, ...extensions };
   reply
     .status(status)

@@ -15,6 +15,7 @@ export class FormProblemFilter implements ExceptionFilter {
     const { status, message } = problemOf(error);
     if (status === 500) this.log.error('a form failed', error);
     if (status === 401) reply.header('www-authenticate', 'Basic realm="Form", charset="UTF-8"');
+    if (status === 429) reply.header('retry-after', '1');
     reply.status(status).send(problemPage(reply, STATUS_CODES[status] ?? '', message));
   }
 }

@@ -30,6 +30,7 @@ const show = route({
 });
 const submit = route({
   method: 'POST',
+  startsRunOf: 'workflowId',
   path: '/forms/:workflowId/:triggerId',
   summary: 'Submit a form',
   description: 'The body is the fields, URL-encoded or multipart.',
@@ -77,6 +78,7 @@ export class FormsController {
       id: await keepFiles(this.files, wanted),
       kind: 'production',
       input: values,
+      refusable: true,
       idempotency: key ? { key } : undefined,
     });
     reply.header('location', '?sent=true').header('x-greenroom-execution-id', id);

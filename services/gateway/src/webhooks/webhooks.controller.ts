@@ -25,6 +25,7 @@ const receiving = {
     "Takes any method. The trigger's `auth` says what the caller must show: with `token`, the webhook secret or an editor's key as a bearer token; " +
     'with `hmac`, `X-Greenroom-Signature: sha256=HEX`, made from the body with the webhook secret.',
   access: 'public',
+  startsRunOf: 'workflowId',
   replies: {
     200: "What the workflow's webhook-response says, with its own status",
     202: z
@@ -91,6 +92,7 @@ export class WebhooksController {
       trigger,
       input,
       startedBy,
+      refusable: true,
       idempotency: deliveryOf(input, trigger.id, config),
       caller: traceCallerOf(request),
     } as const;

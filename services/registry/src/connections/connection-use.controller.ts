@@ -5,10 +5,9 @@ import { tryConnection } from '@greenroom/nodes';
 import { CONFIG, Database, RpcController } from '@greenroom/platform';
 import { encode } from '@greenroom/workflow';
 import { Inject } from '@nestjs/common';
-import { In } from 'typeorm';
 import type { RegistryConfig } from '../registry.config.js';
-import { ConnectionEntity, findConnection } from './connection.entity.js';
-import { Vault } from './vault.service.js';
+import { findConnection } from './connection.entity.js';
+import { Vault, type Sealed } from './vault.service.js';
 
 @RpcController(registry.RegistryServiceService)
 export class ConnectionUseController {
@@ -19,7 +18,10 @@ export class ConnectionUseController {
   ) {}
 
   async openConnections({ names, kind }: registry.OpenConnectionsRequest): Promise<registry.OpenConnectionsResponse> {
-    const found = await this.database.orm.manager.findBy(ConnectionEntity, { name: In(names) });
+    const found = await this.database.frequent.query<Sealed>(
+      'select name, sealed from registry.connections where name = any($1)',
+      [names],
+    );
     const opened = new Map(found.map((stored) => [stored.name, this.open(stored, kind as RunKind)]));
     return {
       connectionsJson: names.map((name) => encode(opened.get(name) ?? { fault: `no connection is named "${name}"` })),
@@ -38,7 +40,7 @@ export class ConnectionUseController {
     return tryConnection(connection, { path, allowStdio, speechPrograms });
   }
 
-  private open(stored: ConnectionEntity, kind: RunKind): Connection | Fault {
+  private open(stored: Sealed, kind: RunKind): Connection | Fault {
     const document = this.vault.open(stored);
     if ('fault' in document) return document;
     const chosen = configFor(document, kind);

@@ -7,6 +7,8 @@ import type { RegistryConfig } from '../registry.config.js';
 import { Cipher } from './cipher.js';
 import { ConnectionEntity } from './connection.entity.js';
 
+export type Sealed = Pick<ConnectionEntity, 'name' | 'sealed'>;
+
 /** Encrypts connections under `GREENROOM_SECRET_KEY`, each bound to its name. */
 @Injectable()
 export class Vault implements OnModuleInit {
@@ -26,7 +28,7 @@ export class Vault implements OnModuleInit {
     return this.cipher.seal(document.name, encode(document));
   }
 
-  open({ name, sealed }: ConnectionEntity): ConnectionDocument | Fault {
+  open({ name, sealed }: Sealed): ConnectionDocument | Fault {
     const text = this.cipher.open(name, sealed);
     if (text !== undefined) return decodeAs<ConnectionDocument>(text);
     return {

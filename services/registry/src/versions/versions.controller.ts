@@ -67,7 +67,7 @@ export class VersionsController {
   }
 
   private async look({ workflowId: id, edition, knownHash }: registry.Lookup): Promise<registry.Resolution> {
-    const [found] = await this.database.query<Found>(
+    const [found] = await this.database.frequent.query<Found>(
       `select w.webhook_secret, v.version, v.hash, case when v.hash is distinct from $2 then v.bundle_json end as bundle_json,
          case when v.version is null and $4 then w.draft_json end as draft_json
        from registry.workflows w left join registry.versions v on v.workflow_id = w.id and v.version = w.deployed_version and $3

@@ -5,7 +5,7 @@ import { encode } from '@greenroom/workflow';
 import { readPage } from '../history/page.js';
 import { waitsOf } from '../inbox/waits.js';
 import { executionId, noSuchExecution } from '../queue/active-run.js';
-import { EXECUTIONS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from './summary.js';
+import { EXECUTIONS, STATUS, SUMMARY_COLUMNS, summaryOf, type SummaryRow } from './summary.js';
 
 interface DetailRow extends SummaryRow {
   program_hash: string;
@@ -14,12 +14,14 @@ interface DetailRow extends SummaryRow {
   reply_packed: string | null;
 }
 
+const isParked = ({ state }: Pick<SummaryRow, 'state'>): boolean => state === 'parked' || state === 'paused';
+
 @RpcController(scheduler.SchedulerServiceService)
 export class ExecutionsController {
   constructor(private readonly database: Database) {}
 
   async getExecution({ id }: scheduler.GetExecutionRequest): Promise<scheduler.GetExecutionResponse> {
-    const [row] = await this.database.query<DetailRow>(
+    const [row] = await this.database.frequent.query<DetailRow>(
       `select ${SUMMARY_COLUMNS}, e.program_hash, e.job_packed, e.result_packed, e.reply_packed from ${EXECUTIONS} where e.id = $1`,
       [executionId(id)],
     );
@@ -30,10 +32,24 @@ export class ExecutionsController {
       jobPacked: row.job_packed,
       resultPacked: row.result_packed ?? undefined,
       replyPacked: row.reply_packed ?? undefined,
-      parked: row.state === 'parked' || row.state === 'paused',
+      parked: isParked(row),
       traced: row.state === null,
       waits: hasEnded(row.status) ? [] : await waitsOf(this.database, id),
     };
+  }
+
+  async getStandings({ ids }: scheduler.GetStandingsRequest): Promise<scheduler.GetStandingsResponse> {
+    const rows = await this.database.frequent.query<Pick<DetailRow, 'id' | 'status' | 'state' | 'reply_packed'>>(
+      `select e.id, ${STATUS} as status, a.state, e.reply_packed from ${EXECUTIONS} where e.id = any($1::uuid[])`,
+      [ids.filter(isUuid)],
+    );
+    const standings = rows.map((row) => ({
+      id: row.id,
+      status: row.status,
+      parked: isParked(row),
+      replyPacked: row.reply_packed ?? undefined,
+    }));
+    return { standings };
   }
 
   async listExecutions(request: scheduler.ListExecutionsRequest): Promise<scheduler.ListExecutionsResponse> {

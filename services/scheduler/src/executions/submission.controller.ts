@@ -1,25 +1,25 @@
 import { scheduler } from '@greenroom/contracts';
 import { batched, Database, isOutage, Refusal, RpcController } from '@greenroom/platform';
+import { REFERENCES } from '@greenroom/runs';
+import { Backlog } from '../queue/backlog.service.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
-import { submit } from './submit.js';
+import { deleteChunks, deleteFiles, unusedFiles } from '../retention/stray-values.js';
+import { earlierRun, submit } from './submit.js';
 
 @RpcController(scheduler.SchedulerServiceService)
 export class SubmissionController {
   /** Hashes of programs that are known to be stored. Programs are never deleted. */
   private readonly stored = new Set<string>();
 
-  private readonly enqueue = batched(
-    async (submissions: scheduler.Submission[]) => {
-      const { results, ready } = await this.database.transaction((sql) => submit(sql, submissions));
-      this.dispatcher.dispatch(ready);
-      return results;
-    },
-    { weigh: ({ jobPacked }) => jobPacked.length, isolate: (error) => !isOutage(error) },
-  );
+  private readonly enqueue = batched((submissions: scheduler.Submission[]) => this.store(submissions), {
+    weigh: ({ jobPacked }) => jobPacked.length,
+    isolate: (error) => !isOutage(error),
+  });
 
   constructor(
     private readonly database: Database,
     private readonly dispatcher: Dispatcher,
+    private readonly backlog: Backlog,
   ) {}
 
   async submit({ submissions }: scheduler.SubmitRequest): Promise<scheduler.SubmitResponse> {
@@ -39,6 +39,32 @@ export class SubmissionController {
     );
     if (!row) throw new Refusal('not-found', 'there is no program with that hash');
     return { bundleJson: row.bundle_json };
+  }
+
+  private async store(submissions: readonly scheduler.Submission[]): Promise<scheduler.SubmitResult[]> {
+    const refusals = await this.backlog.refusalsAmong(submissions);
+    const allowed = submissions.filter((submission) => !refusals.has(submission));
+    const { fresh, ready } = await this.database.frequent.transaction((sql) => submit(sql, allowed));
+    this.dispatcher.dispatch(ready);
+
+    const results = submissions.map(async (submission): Promise<scheduler.SubmitResult> => {
+      const { executionId, fingerprint } = submission;
+      const run = fresh.has(executionId) ? { executionId, fingerprint } : await earlierRun(this.database, submission);
+      if (run) return { ...run, unknownProgram: false };
+      const refusal = refusals.get(submission);
+      if (refusal === undefined) throw new Error(`${executionId} was neither stored nor found`);
+      await this.discardValues(submission);
+      return { executionId, unknownProgram: false, refusal };
+    });
+    return Promise.all(results);
+  }
+
+  /** Nothing else would delete what was uploaded for it, unless retention is on. */
+  private async discardValues({ executionId, jobPacked, fileIds }: scheduler.Submission): Promise<void> {
+    if (fileIds.length === 0 && !jobPacked.includes(REFERENCES)) return;
+    const files = await unusedFiles(this.database, [executionId]);
+    await this.database.transaction((sql) => deleteFiles(sql, files));
+    while ((await deleteChunks(this.database, [executionId])).more);
   }
 
   /** Gives the hashes, among those of the submissions, whose programs are stored. */

@@ -1,48 +1,47 @@
 import type { scheduler } from '@greenroom/contracts';
-import { columnsOf, type Sql } from '@greenroom/platform';
+import { columnsOf, type Sql, type Transaction } from '@greenroom/platform';
 import { admitLocked, type Ready } from '../queue/admit.js';
 import { recordFileUses } from '../values/file-uses.js';
 
 type Submission = scheduler.Submission;
 
-function laneOf({ workflowId = '', kind, concurrency }: Submission): string | null {
+export interface Submitted {
+  /** The ids of the runs that were new. */
+  readonly fresh: ReadonlySet<string>;
+  readonly ready: Ready[];
+}
+
+export function laneOf({ workflowId = '', kind, concurrency }: Submission): string | null {
   return concurrency === undefined ? null : `${workflowId} ${kind}`;
 }
 
-/** Stores a group of submissions, in the order given, and admits those that have a slot. */
-export async function submit(
-  sql: Sql,
-  submissions: readonly Submission[],
-): Promise<{ results: scheduler.SubmitResult[]; ready: Ready[] }> {
-  const lanes = await lockLanes(sql, submissions);
-  const inserted = await insertRuns(sql, submissions);
-  const fresh = new Set(inserted.map(({ execution_id }) => execution_id));
-  await recordFileUses(
-    sql,
-    submissions.filter(({ executionId }) => fresh.has(executionId)),
+/** Stores a group of submissions, in the order given, and admits those that have a slot: all in one round trip. */
+export async function submit(sql: Transaction, submissions: readonly Submission[]): Promise<Submitted> {
+  const limits = new Map(submissions.map((submission) => [laneOf(submission), submission.concurrency]));
+  limits.delete(null);
+  const lanes = [...limits.keys()] as string[];
+  const [, inserted, , admitted] = await sql.commitBehind(
+    Promise.all([
+      lockLanes(sql, limits),
+      insertRuns(sql, submissions),
+      recordFileUses(sql, submissions),
+      admitLocked(sql, lanes),
+    ]),
   );
-  const results: scheduler.SubmitResult[] = [];
-  for (const submission of submissions) {
-    const { executionId, fingerprint } = fresh.has(submission.executionId)
-      ? submission
-      : await earlierRun(sql, submission);
-    results.push({ executionId, fingerprint, unknownProgram: false });
-  }
-  const admitted = lanes.length > 0 ? await admitLocked(sql, lanes) : [];
-  return { results, ready: [...inserted.filter(({ lane }) => lane === null), ...admitted] };
+  return {
+    fresh: new Set(inserted.map(({ execution_id }) => execution_id)),
+    ready: [...inserted.filter(({ lane }) => lane === null), ...admitted],
+  };
 }
 
 /** Runs are numbered under their lane's lock, so the order of numbers is that of commits. The newest run sets the limit. */
-async function lockLanes(sql: Sql, submissions: readonly Submission[]): Promise<string[]> {
-  const limits = new Map(submissions.map((submission) => [laneOf(submission), submission.concurrency]));
-  limits.delete(null);
-  if (limits.size === 0) return [];
+async function lockLanes(sql: Sql, limits: ReadonlyMap<string | null, number | undefined>): Promise<void> {
+  if (limits.size === 0) return;
   await sql.query(
     `insert into scheduler.lanes select * from unnest($1::text[], $2::bigint[]) order by 1
      on conflict (lane) do update set concurrency = excluded.concurrency where lanes.concurrency <> excluded.concurrency`,
     [[...limits.keys()], [...limits.values()]],
   );
-  return [...limits.keys()] as string[];
 }
 
 function insertRuns(sql: Sql, submissions: readonly Submission[]): Promise<(Ready & { lane: string | null })[]> {
@@ -78,14 +77,14 @@ function insertRuns(sql: Sql, submissions: readonly Submission[]): Promise<(Read
   );
 }
 
-async function earlierRun(
+/** The run that a submission repeats, by its id or its idempotency key. */
+export async function earlierRun(
   sql: Sql,
   { executionId, workflowId, idempotencyKey }: Submission,
-): Promise<Pick<Submission, 'executionId' | 'fingerprint'>> {
+): Promise<Pick<Submission, 'executionId' | 'fingerprint'> | undefined> {
   const [row] = await sql.query<{ id: string; fingerprint: string | null }>(
     'select id, fingerprint from scheduler.executions where id = $1 or (workflow_id = $2 and idempotency_key = $3)',
     [executionId, workflowId, idempotencyKey],
   );
-  if (!row) throw new Error(`${executionId} was neither stored nor found`);
-  return { executionId: row.id, fingerprint: row.fingerprint ?? undefined };
+  return row && { executionId: row.id, fingerprint: row.fingerprint ?? undefined };
 }

@@ -1,11 +1,11 @@
 import { scheduler, type bus } from '@greenroom/contracts';
-import { columnsOf, type Sql } from '@greenroom/platform';
+import { columnsOf, type Sql, type Transaction } from '@greenroom/platform';
 import { recordFailures } from '../failures/record-failures.js';
 import { readMail } from '../inbox/inbox.js';
 import { recordQuestions } from '../inbox/waits.js';
 import type { Ended } from '../metrics/run-metrics.service.js';
 import { lockRuns, type ActiveRun, type ActiveState } from '../queue/active-run.js';
-import { wake, type Ready } from '../queue/admit.js';
+import { admit, wake, type Ready } from '../queue/admit.js';
 import { relativesOf, reportShares, settleShares } from '../shares/shares.js';
 import { writeState } from '../state/write-state.js';
 import { writeCommits, type Accepted } from './write-commits.js';
@@ -22,7 +22,7 @@ export interface Appended {
 }
 
 /** Appends a group of commits in one transaction. One from a stale worker is refused, and the others are not affected. */
-export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Promise<Appended> {
+export async function append(sql: Transaction, commits: readonly scheduler.Commit[]): Promise<Appended> {
   const runs = new Map(
     (
       await lockRuns(
@@ -58,18 +58,23 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
     const hasMail = mail.has(commit.executionId);
     return { commit, run, hasMail, state: nextState(commit, run, hasMail) };
   });
-  const ended = accepted.length > 0 ? await writeCommits(sql, accepted) : [];
-  await recordQuestions(sql, freshCommits);
-  await writeState(sql, freshCommits);
-  const dealt = await settleShares(sql, freshCommits, runs);
-  await recordFailures(
-    sql,
-    accepted.filter(({ run }) => run.trace_logs === null).map(({ commit }) => commit),
-  );
-
   const freed = accepted.filter(({ run, state }) => run.holds_slot && state !== 'leased' && state !== 'ready');
   const yielded = accepted.filter(({ state }) => state === 'ready').map(({ run }) => ({ ...run, deaths: 0 }));
   const mailedIn = (state: ActiveState): string[] => [...mailed].filter((id) => runs.get(id)?.state === state);
+  // Most commits need none of these but the last, which then shares a round trip with the commits themselves.
+  async function followUp(): Promise<Ready[]> {
+    await recordQuestions(sql, freshCommits);
+    await writeState(sql, freshCommits);
+    const dealt = await settleShares(sql, freshCommits, runs);
+    await recordFailures(
+      sql,
+      accepted.filter(({ run }) => run.trace_logs === null).map(({ commit }) => commit),
+    );
+    const [woken, lanes] = [mailedIn('parked'), freed.map(({ run }) => run.lane)];
+    return [...dealt, ...(await (woken.length > 0 ? wake(sql, woken, lanes) : sql.commitBehind(admit(sql, lanes))))];
+  }
+  const [ended, ready] = await Promise.all([accepted.length > 0 ? writeCommits(sql, accepted) : [], followUp()]);
+
   const states = new Map(accepted.map(({ run, state }) => [run.execution_id, state]));
   return {
     standings: commits.map((commit) => {
@@ -77,15 +82,7 @@ export async function append(sql: Sql, commits: readonly scheduler.Commit[]): Pr
       const keepsRun = (states.get(commit.executionId) ?? run?.state) === 'leased';
       return { held: run !== undefined, inbox: (run && keepsRun && mail.get(commit.executionId)) || [] };
     }),
-    ready: [
-      ...yielded,
-      ...dealt,
-      ...(await wake(
-        sql,
-        mailedIn('parked'),
-        freed.map(({ run }) => run.lane),
-      )),
-    ],
+    ready: [...yielded, ...ready],
     ended,
     nudged: mailedIn('leased'),
     notices: accepted.flatMap(noticeOf),

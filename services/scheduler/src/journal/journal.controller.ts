@@ -14,7 +14,7 @@ export class JournalController {
   /** Group commit: the appends that arrive during one transaction share the next. */
   private readonly commit = batched(
     async (commits: scheduler.Commit[]) => {
-      const { standings, ready, ended, nudged, notices } = await this.database.transaction((sql) =>
+      const { standings, ready, ended, nudged, notices } = await this.database.frequent.transaction((sql) =>
         append(sql, commits),
       );
       for (const [executionId, notice] of notices) this.bus.announce(runNotices(executionId), notice);

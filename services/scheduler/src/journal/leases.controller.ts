@@ -28,7 +28,7 @@ export class LeasesController {
   ) {}
 
   async claim({ executionIds }: scheduler.ClaimRequest): Promise<scheduler.ClaimResponse> {
-    const rows = await this.database.query<LeaseRow>(
+    const rows = await this.database.frequent.query<LeaseRow>(
       `with claimed as (
          update scheduler.active set state = 'leased', since = now(), epoch = nextval('scheduler.epochs'), undelivered = false,
            awaiting = null
@@ -75,7 +75,7 @@ export class LeasesController {
 
   async renew({ leases }: scheduler.RenewRequest): Promise<scheduler.RenewResponse> {
     // A run that its holder has just parked or ended is still "held": the reply to that commit may be on its way.
-    const rows = await this.database.query<{ execution_id: string; epoch: string; has_mail: boolean }>(
+    const rows = await this.database.frequent.query<{ execution_id: string; epoch: string; has_mail: boolean }>(
       `with held as (
          select execution_id, epoch, state, has_mail from scheduler.active
          where execution_id = any($1::uuid[]) and epoch = any($2::bigint[]) order by execution_id for update

@@ -9,16 +9,23 @@ export interface Ready {
   readonly parent_id?: string | null;
 }
 
-/** Gives the lanes' free slots to the runs that wait for one. Call it in any transaction that frees a slot or queues a run. */
+/**
+ * Gives the lanes' free slots to the runs that wait for one. Call it in any transaction that frees a slot or queues a run.
+ * Its statements are all made before it returns.
+ */
 export async function admit(sql: Sql, lanes: readonly (string | null)[]): Promise<Ready[]> {
   const distinct = [...new Set(lanes)].filter((lane) => lane !== null);
   if (distinct.length === 0) return [];
-  await sql.query('select from scheduler.lanes where lane = any($1) order by lane for update', [distinct]);
-  return admitLocked(sql, distinct);
+  const [, admitted] = await Promise.all([
+    sql.query('select from scheduler.lanes where lane = any($1) order by lane for update', [distinct]),
+    admitLocked(sql, distinct),
+  ]);
+  return admitted;
 }
 
 /** The lanes must have been locked by an earlier statement, so that this one counts what other replicas admitted. */
-export function admitLocked(sql: Sql, lanes: readonly string[]): Promise<Ready[]> {
+export async function admitLocked(sql: Sql, lanes: readonly string[]): Promise<Ready[]> {
+  if (lanes.length === 0) return [];
   // Whoever has locked a row may be waiting for this lane. If that leaves a slot unused, `stalledLanes` finds it.
   return sql.query(
     `update scheduler.active set state = 'ready', holds_slot = true, since = now()

@@ -7,7 +7,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 export class Confirmations implements OnApplicationBootstrap {
   private readonly confirm = batched(async (messages: bus.TracesStored[]) => {
     // The count tells this ending from an earlier one of a run that has since been resumed.
-    await this.database.query(
+    await this.database.frequent.query(
       `with settled as (
          delete from scheduler.active where execution_id = any(array(
            select execution_id from scheduler.active

@@ -11,6 +11,7 @@ export async function recordFileUses(
     `insert into scheduler.file_uses
      select u.* from unnest($1::text[], $2::uuid[]) u (file_id, execution_id)
      join scheduler.files f on f.id = u.file_id and f.execution_id <> u.execution_id
+     where exists (select from scheduler.executions where id = u.execution_id)
      order by f.id for key share of f
      on conflict do nothing`,
     columnsOf(

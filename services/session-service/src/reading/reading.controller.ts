@@ -37,7 +37,7 @@ export class ReadingController {
   }
 
   async getHeads({ sessionIds }: sessions.GetHeadsRequest): Promise<sessions.GetHeadsResponse> {
-    const rows = await this.database.query<{ head: number }>(
+    const rows = await this.database.frequent.query<{ head: number }>(
       `select coalesce((select max(seq) from sessions.events where session_id = id), 0) as head
        from unnest($1::uuid[]) with ordinality as s (id, place) order by place`,
       [sessionIds],

@@ -66,7 +66,7 @@ export class CommandsController {
     const turn = uuidFrom(`${sessionId} ${encode(message.id)}`);
     const director = randomUUID();
     for (;;) {
-      const [seen] = await this.database.query<{ turns: number; known: boolean }>(
+      const [seen] = await this.database.frequent.query<{ turns: number; known: boolean }>(
         'select count(*)::int as turns, coalesce(bool_or(id = $2), false) as known from sessions.turns where session_id = $1',
         [sessionId, turn],
       );

@@ -70,10 +70,12 @@ export class Ledger {
     const rows = new Map(ids.map((id) => [id, this.known.get(id)]));
     const missing = [...rows].flatMap(([id, row]) => (row ? [] : id));
     if (missing.length === 0) return rows;
-    const found = await this.database.query<{ id: string; version: number; info_json: string; state_json: string }>(
-      'select id, version, info_json, state_json from sessions.sessions where id = any($1::uuid[])',
-      [missing],
-    );
+    const found = await this.database.frequent.query<{
+      id: string;
+      version: number;
+      info_json: string;
+      state_json: string;
+    }>('select id, version, info_json, state_json from sessions.sessions where id = any($1::uuid[])', [missing]);
     for (const { id, version, info_json, state_json } of found)
       rows.set(id, { version, info: decodeAs<SessionInfo>(info_json), stateJson: state_json });
     return rows;
@@ -90,7 +92,9 @@ export class Ledger {
     // Forgotten first: if the reply is lost, nobody knows which version is the newest.
     for (const { id } of changes) this.known.delete(id);
     const stored =
-      changes.length > 0 ? await writeSessions(this.database, changes, this.config.GREENROOM_SESSION_LEASE_MS) : [];
+      changes.length > 0
+        ? await writeSessions(this.database.frequent, changes, this.config.GREENROOM_SESSION_LEASE_MS)
+        : [];
     for (const { id, version, session, stateJson, events } of stored) {
       this.known.set(id, { version: version + 1, info: session.info, stateJson });
       let room = NOTICE_LENGTH;

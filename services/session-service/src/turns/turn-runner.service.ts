@@ -171,7 +171,7 @@ export class TurnRunner {
   private readTurns({ info, state, current }: Direction): Promise<TurnRow[]> {
     const matching = `number <= (select number from sessions.turns where session_id = $1 and id = $2)
       and not number <@ any($3::int4range[])`;
-    return this.database.query(`${withinBytes(matching, 'number desc')} limit $4`, [
+    return this.database.frequent.query(`${withinBytes(matching, 'number desc')} limit $4`, [
       info.id,
       current.turn,
       state.dropped.map(([first, last]) => `[${first},${last}]`),

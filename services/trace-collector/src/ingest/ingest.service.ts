@@ -16,8 +16,8 @@ export class Ingest implements OnApplicationBootstrap {
   private readonly store = batched(
     async (batches: bus.TraceBatch[]) => {
       const parts = batches.flatMap((batch) => batch.parts);
-      this.spansStored.inc(await storeParts(this.database, parts, this.exporting));
-      const traces = await wholeTraces(this.database, parts, this.exporting);
+      this.spansStored.inc(await storeParts(this.database.frequent, parts, this.exporting));
+      const traces = await wholeTraces(this.database.frequent, parts, this.exporting);
       if (traces.length > 0) await this.bus.send(TRACES_STORED, { traces });
       for (const executionId of new Set(parts.map((part) => part.executionId))) {
         this.bus.announce(logNotices(executionId), { executionId });

@@ -28,20 +28,19 @@ export class TracesController {
       [...filter, fromPosition, skip, limit + 1, BYTES_PER_PAGE],
     );
     const spansPacked = rows.slice(0, limit).flatMap(({ span_packed }) => span_packed ?? []);
-    const total = fromPosition === 0 ? await this.aggregate('count(*)', MATCHING, filter) : 0;
+    const total = fromPosition === 0 ? await this.countSpans(filter) : 0;
     return { spansPacked, total, nextPosition: rows[spansPacked.length]?.position };
   }
 
   async readLogs({ executionId, afterSequence, limit }: traces.ReadLogsRequest): Promise<traces.ReadLogsResponse> {
-    const rows = await this.database.query<LogRow>(
-      'select * from traces.logs where execution_id = $1 and sequence > $2 order by sequence limit $3',
+    const rows = await this.database.frequent.query<LogRow & { total: number | null }>(
+      `select page.*, total from (select max(sequence) as total from traces.logs where execution_id = $1) last
+       left join (select * from traces.logs where execution_id = $1 and sequence > $2 order by sequence limit $3) page on true
+       order by sequence`,
       [executionId, afterSequence, limit],
     );
     const unbroken = rows.filter(({ sequence }, index) => sequence === afterSequence + index + 1);
-    return {
-      linesJson: unbroken.map((row) => encode(lineOf(row))),
-      total: await this.aggregate('max(sequence)', 'traces.logs where execution_id = $1', [executionId]),
-    };
+    return { linesJson: unbroken.map((row) => encode(lineOf(row))), total: rows[0]?.total ?? 0 };
   }
 
   async getWorkerTotals({
@@ -68,11 +67,11 @@ export class TracesController {
     };
   }
 
-  private async aggregate(expression: string, rows: string, values: unknown[]): Promise<number> {
-    const [row] = await this.database.query<{ value: number | null }>(
-      `select ${expression}::int as value from ${rows}`,
-      values,
+  private async countSpans(filter: unknown[]): Promise<number> {
+    const [row] = await this.database.query<{ total: number }>(
+      `select count(*)::int as total from ${MATCHING}`,
+      filter,
     );
-    return row?.value ?? 0;
+    return row?.total ?? 0;
   }
 }

@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
-import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
+import type { handleBidiStreamingCall, handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
 
 export const Edition = {
   /** EDITION_UNSPECIFIED - The deployed version, or the draft if there is none. */
@@ -4063,8 +4063,8 @@ export const RegistryServiceService = {
   /** Gives what a run of each workflow would execute now. */
   resolve: {
     path: "/greenroom.registry.v1.RegistryService/Resolve" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: ResolveRequest): Buffer => Buffer.from(ResolveRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): ResolveRequest => ResolveRequest.decode(value),
     responseSerialize: (value: ResolveResponse): Buffer => Buffer.from(ResolveResponse.encode(value).finish()),
@@ -4157,8 +4157,8 @@ export const RegistryServiceService = {
   /** The only call that gives secrets. It is for the services that dial, and no route of the API leads to it. */
   openConnections: {
     path: "/greenroom.registry.v1.RegistryService/OpenConnections" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: OpenConnectionsRequest): Buffer =>
       Buffer.from(OpenConnectionsRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): OpenConnectionsRequest => OpenConnectionsRequest.decode(value),
@@ -4250,7 +4250,7 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   undeploy: handleUnaryCall<UndeployRequest, UndeployResponse>;
   setWebhookSecret: handleUnaryCall<SetWebhookSecretRequest, SetWebhookSecretResponse>;
   /** Gives what a run of each workflow would execute now. */
-  resolve: handleUnaryCall<ResolveRequest, ResolveResponse>;
+  resolve: handleBidiStreamingCall<ResolveRequest, ResolveResponse>;
   setPin: handleUnaryCall<SetPinRequest, SetPinResponse>;
   getPins: handleUnaryCall<GetPinsRequest, GetPinsResponse>;
   /** The draft with the drafts that it names, whether or not it is valid. */
@@ -4262,7 +4262,7 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   /** Connects and authenticates. */
   tryConnection: handleUnaryCall<TryConnectionRequest, TryConnectionResponse>;
   /** The only call that gives secrets. It is for the services that dial, and no route of the API leads to it. */
-  openConnections: handleUnaryCall<OpenConnectionsRequest, OpenConnectionsResponse>;
+  openConnections: handleBidiStreamingCall<OpenConnectionsRequest, OpenConnectionsResponse>;
   /** Replaces the document that has its id, and makes the base if there is none. */
   addDocument: handleUnaryCall<AddDocumentRequest, AddDocumentResponse>;
   searchKnowledge: handleUnaryCall<SearchKnowledgeRequest, SearchKnowledgeResponse>;

@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
-import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
+import type { handleBidiStreamingCall, handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
 
 export const Action = { ACTION_UNSPECIFIED: 0, ACTION_CANCEL: 1, ACTION_PAUSE: 2, ACTION_RESUME: 3 } as const;
 
@@ -63,6 +63,8 @@ export interface Submission {
     | undefined;
   /** The files that the job names. They are kept for as long as the run. */
   fileIds: string[];
+  /** Whoever asks for the run can be told to come back later. */
+  refusable: boolean;
 }
 
 export interface SubmitRequest {
@@ -72,11 +74,31 @@ export interface SubmitRequest {
 export interface SubmitResult {
   executionId: string;
   unknownProgram: boolean;
-  fingerprint?: string | undefined;
+  fingerprint?:
+    | string
+    | undefined;
+  /** Why it was turned away. */
+  refusal?: string | undefined;
 }
 
 export interface SubmitResponse {
   results: SubmitResult[];
+}
+
+export interface GetStandingsRequest {
+  ids: string[];
+}
+
+export interface RunStanding {
+  id: string;
+  status: string;
+  parked: boolean;
+  replyPacked?: string | undefined;
+}
+
+export interface GetStandingsResponse {
+  /** Of those that exist. */
+  standings: RunStanding[];
 }
 
 export interface GetExecutionRequest {
@@ -542,6 +564,7 @@ function createBaseSubmission(): Submission {
     idempotencyKey: undefined,
     fingerprint: undefined,
     fileIds: [],
+    refusable: false,
   };
 }
 
@@ -594,6 +617,9 @@ export const Submission: MessageFns<Submission> = {
     }
     for (const v of message.fileIds) {
       writer.uint32(130).string(v!);
+    }
+    if (message.refusable !== false) {
+      writer.uint32(136).bool(message.refusable);
     }
     return writer;
   },
@@ -739,6 +765,14 @@ export const Submission: MessageFns<Submission> = {
             message.fileIds.push(reader.string());
             continue;
           }
+          case 17: {
+            if (tag !== 136) {
+              break;
+            }
+
+            message.refusable = reader.bool();
+            continue;
+          }
         }
         if ((tag & 7) === 4 || tag === 0) {
           break;
@@ -799,7 +833,7 @@ export const SubmitRequest: MessageFns<SubmitRequest> = {
 };
 
 function createBaseSubmitResult(): SubmitResult {
-  return { executionId: "", unknownProgram: false, fingerprint: undefined };
+  return { executionId: "", unknownProgram: false, fingerprint: undefined, refusal: undefined };
 }
 
 export const SubmitResult: MessageFns<SubmitResult> = {
@@ -812,6 +846,9 @@ export const SubmitResult: MessageFns<SubmitResult> = {
     }
     if (message.fingerprint !== undefined) {
       writer.uint32(26).string(message.fingerprint);
+    }
+    if (message.refusal !== undefined) {
+      writer.uint32(34).string(message.refusal);
     }
     return writer;
   },
@@ -851,6 +888,14 @@ export const SubmitResult: MessageFns<SubmitResult> = {
             }
 
             message.fingerprint = reader.string();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.refusal = reader.string();
             continue;
           }
         }
@@ -897,6 +942,177 @@ export const SubmitResponse: MessageFns<SubmitResponse> = {
             }
 
             message.results.push(SubmitResult.decode(reader, reader.uint32()));
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetStandingsRequest(): GetStandingsRequest {
+  return { ids: [] };
+}
+
+export const GetStandingsRequest: MessageFns<GetStandingsRequest> = {
+  encode(message: GetStandingsRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.ids) {
+      writer.uint32(10).string(v!);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetStandingsRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetStandingsRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.ids.push(reader.string());
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseRunStanding(): RunStanding {
+  return { id: "", status: "", parked: false, replyPacked: undefined };
+}
+
+export const RunStanding: MessageFns<RunStanding> = {
+  encode(message: RunStanding, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.id !== "") {
+      writer.uint32(10).string(message.id);
+    }
+    if (message.status !== "") {
+      writer.uint32(18).string(message.status);
+    }
+    if (message.parked !== false) {
+      writer.uint32(24).bool(message.parked);
+    }
+    if (message.replyPacked !== undefined) {
+      writer.uint32(34).string(message.replyPacked);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): RunStanding {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseRunStanding();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.id = reader.string();
+            continue;
+          }
+          case 2: {
+            if (tag !== 18) {
+              break;
+            }
+
+            message.status = reader.string();
+            continue;
+          }
+          case 3: {
+            if (tag !== 24) {
+              break;
+            }
+
+            message.parked = reader.bool();
+            continue;
+          }
+          case 4: {
+            if (tag !== 34) {
+              break;
+            }
+
+            message.replyPacked = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseGetStandingsResponse(): GetStandingsResponse {
+  return { standings: [] };
+}
+
+export const GetStandingsResponse: MessageFns<GetStandingsResponse> = {
+  encode(message: GetStandingsResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    for (const v of message.standings) {
+      RunStanding.encode(v!, writer.uint32(10).fork()).join();
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): GetStandingsResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseGetStandingsResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.standings.push(RunStanding.decode(reader, reader.uint32()));
             continue;
           }
         }
@@ -5123,14 +5339,17 @@ export const ListTriggersResponse: MessageFns<ListTriggersResponse> = {
   },
 };
 
-/** Owns executions: their journals, leases, inboxes, timers, waits and large values. */
+/**
+ * Owns executions: their journals, leases, inboxes, timers, waits and large values.
+ * A method of two streams, here and in the other services, answers each request with one response.
+ */
 export type SchedulerServiceService = typeof SchedulerServiceService;
 export const SchedulerServiceService = {
   /** Replies once the runs are committed. */
   submit: {
     path: "/greenroom.scheduler.v1.SchedulerService/Submit" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: SubmitRequest): Buffer => Buffer.from(SubmitRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): SubmitRequest => SubmitRequest.decode(value),
     responseSerialize: (value: SubmitResponse): Buffer => Buffer.from(SubmitResponse.encode(value).finish()),
@@ -5138,13 +5357,24 @@ export const SchedulerServiceService = {
   },
   getExecution: {
     path: "/greenroom.scheduler.v1.SchedulerService/GetExecution" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: GetExecutionRequest): Buffer => Buffer.from(GetExecutionRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): GetExecutionRequest => GetExecutionRequest.decode(value),
     responseSerialize: (value: GetExecutionResponse): Buffer =>
       Buffer.from(GetExecutionResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetExecutionResponse => GetExecutionResponse.decode(value),
+  },
+  /** For those who wait for runs, in case a notice was lost. */
+  getStandings: {
+    path: "/greenroom.scheduler.v1.SchedulerService/GetStandings" as const,
+    requestStream: true as const,
+    responseStream: true as const,
+    requestSerialize: (value: GetStandingsRequest): Buffer => Buffer.from(GetStandingsRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): GetStandingsRequest => GetStandingsRequest.decode(value),
+    responseSerialize: (value: GetStandingsResponse): Buffer =>
+      Buffer.from(GetStandingsResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): GetStandingsResponse => GetStandingsResponse.decode(value),
   },
   listExecutions: {
     path: "/greenroom.scheduler.v1.SchedulerService/ListExecutions" as const,
@@ -5248,8 +5478,8 @@ export const SchedulerServiceService = {
   /** Leases those of the runs that are ready and that no other worker has. */
   claim: {
     path: "/greenroom.scheduler.v1.SchedulerService/Claim" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: ClaimRequest): Buffer => Buffer.from(ClaimRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): ClaimRequest => ClaimRequest.decode(value),
     responseSerialize: (value: ClaimResponse): Buffer => Buffer.from(ClaimResponse.encode(value).finish()),
@@ -5258,8 +5488,8 @@ export const SchedulerServiceService = {
   /** Safe to send again. One refused commit does not affect the others. */
   append: {
     path: "/greenroom.scheduler.v1.SchedulerService/Append" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: AppendRequest): Buffer => Buffer.from(AppendRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): AppendRequest => AppendRequest.decode(value),
     responseSerialize: (value: AppendResponse): Buffer => Buffer.from(AppendResponse.encode(value).finish()),
@@ -5306,8 +5536,8 @@ export const SchedulerServiceService = {
   /** Node state is written by Append. */
   readState: {
     path: "/greenroom.scheduler.v1.SchedulerService/ReadState" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: ReadStateRequest): Buffer => Buffer.from(ReadStateRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): ReadStateRequest => ReadStateRequest.decode(value),
     responseSerialize: (value: ReadStateResponse): Buffer => Buffer.from(ReadStateResponse.encode(value).finish()),
@@ -5371,8 +5601,10 @@ export const SchedulerServiceService = {
 
 export interface SchedulerServiceServer extends UntypedServiceImplementation {
   /** Replies once the runs are committed. */
-  submit: handleUnaryCall<SubmitRequest, SubmitResponse>;
-  getExecution: handleUnaryCall<GetExecutionRequest, GetExecutionResponse>;
+  submit: handleBidiStreamingCall<SubmitRequest, SubmitResponse>;
+  getExecution: handleBidiStreamingCall<GetExecutionRequest, GetExecutionResponse>;
+  /** For those who wait for runs, in case a notice was lost. */
+  getStandings: handleBidiStreamingCall<GetStandingsRequest, GetStandingsResponse>;
   listExecutions: handleUnaryCall<ListExecutionsRequest, ListExecutionsResponse>;
   /** Both leave out test runs. */
   getStatistics: handleUnaryCall<GetStatisticsRequest, GetStatisticsResponse>;
@@ -5387,16 +5619,16 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   syncTriggers: handleUnaryCall<SyncTriggersRequest, SyncTriggersResponse>;
   listTriggers: handleUnaryCall<ListTriggersRequest, ListTriggersResponse>;
   /** Leases those of the runs that are ready and that no other worker has. */
-  claim: handleUnaryCall<ClaimRequest, ClaimResponse>;
+  claim: handleBidiStreamingCall<ClaimRequest, ClaimResponse>;
   /** Safe to send again. One refused commit does not affect the others. */
-  append: handleUnaryCall<AppendRequest, AppendResponse>;
+  append: handleBidiStreamingCall<AppendRequest, AppendResponse>;
   renew: handleUnaryCall<RenewRequest, RenewResponse>;
   /** What the holder of a lease says of the run's dedicated worker. Ignored once the lease has moved. */
   reportWorker: handleUnaryCall<ReportWorkerRequest, ReportWorkerResponse>;
   readJournal: handleUnaryCall<ReadJournalRequest, ReadJournalResponse>;
   getProgram: handleUnaryCall<GetProgramRequest, GetProgramResponse>;
   /** Node state is written by Append. */
-  readState: handleUnaryCall<ReadStateRequest, ReadStateResponse>;
+  readState: handleBidiStreamingCall<ReadStateRequest, ReadStateResponse>;
   clearState: handleUnaryCall<ClearStateRequest, ClearStateResponse>;
   rewindState: handleUnaryCall<RewindStateRequest, RewindStateResponse>;
   writeChunk: handleUnaryCall<WriteChunkRequest, WriteChunkResponse>;

@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
-import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
+import type { handleBidiStreamingCall, handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
 
 export interface Visitor {
   /** Absent for a member of the public. */
@@ -1762,8 +1762,8 @@ export const SessionServiceService = {
   /** Safe to send again. */
   send: {
     path: "/greenroom.sessions.v1.SessionService/Send" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: SendRequest): Buffer => Buffer.from(SendRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): SendRequest => SendRequest.decode(value),
     responseSerialize: (value: SendResponse): Buffer => Buffer.from(SendResponse.encode(value).finish()),
@@ -1860,7 +1860,7 @@ export interface SessionServiceServer extends UntypedServiceImplementation {
   /** Refuses all but whoever opened the session. The calls below trust their caller to have asked. */
   attach: handleUnaryCall<AttachRequest, AttachResponse>;
   /** Safe to send again. */
-  send: handleUnaryCall<SendRequest, SendResponse>;
+  send: handleBidiStreamingCall<SendRequest, SendResponse>;
   stop: handleUnaryCall<StopRequest, StopResponse>;
   rerun: handleUnaryCall<RerunRequest, RerunResponse>;
   clear: handleUnaryCall<ClearRequest, ClearResponse>;

@@ -3,7 +3,7 @@
 
 /* eslint-disable */
 import { BinaryReader, BinaryWriter } from "@bufbuild/protobuf/wire";
-import type { handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
+import type { handleBidiStreamingCall, handleUnaryCall, UntypedServiceImplementation } from "@grpc/grpc-js";
 
 export interface ReadSpansRequest {
   executionId: string;
@@ -1317,8 +1317,8 @@ export const TraceServiceService = {
   /** In order. Stops short of a line that has not arrived yet, so a reader that follows the log misses none. */
   readLogs: {
     path: "/greenroom.traces.v1.TraceService/ReadLogs" as const,
-    requestStream: false as const,
-    responseStream: false as const,
+    requestStream: true as const,
+    responseStream: true as const,
     requestSerialize: (value: ReadLogsRequest): Buffer => Buffer.from(ReadLogsRequest.encode(value).finish()),
     requestDeserialize: (value: Buffer): ReadLogsRequest => ReadLogsRequest.decode(value),
     responseSerialize: (value: ReadLogsResponse): Buffer => Buffer.from(ReadLogsResponse.encode(value).finish()),
@@ -1373,7 +1373,7 @@ export interface TraceServiceServer extends UntypedServiceImplementation {
   /** In the order in which they opened. A reply may hold fewer than `limit`, to stay small. */
   readSpans: handleUnaryCall<ReadSpansRequest, ReadSpansResponse>;
   /** In order. Stops short of a line that has not arrived yet, so a reader that follows the log misses none. */
-  readLogs: handleUnaryCall<ReadLogsRequest, ReadLogsResponse>;
+  readLogs: handleBidiStreamingCall<ReadLogsRequest, ReadLogsResponse>;
   searchLogs: handleUnaryCall<SearchLogsRequest, SearchLogsResponse>;
   /** Leaves out test runs, and runs that have never ended. */
   getNodeTotals: handleUnaryCall<GetNodeTotalsRequest, GetNodeTotalsResponse>;
