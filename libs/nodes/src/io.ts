@@ -1,6 +1,7 @@
 import type { SpeechPrograms } from '@greenroom/connections';
 import type { Caller, Connection, Io, ModelIo } from '@greenroom/engine';
 import type { Models, Speech } from '@greenroom/models';
+import { LIMITS, MIB } from '@greenroom/workflow';
 import { within } from './connections/time-limit.js';
 import type { AllowedHosts } from './http/guard.js';
 import type { HttpClient } from './http/http-client.js';
@@ -11,8 +12,6 @@ import type { Databases } from './sql/databases.js';
 export interface IoOptions {
   /** The hosts, as `host` or `host:port`, that may be reached though they are not public. None by default. */
   readonly allowHosts?: AllowedHosts;
-  /** What one call of a `function` may use beyond its arguments. 64 by default. */
-  readonly functionMemoryMb?: number;
   /** Whether an MCP connection may start a program on this machine. Not by default. */
   readonly allowStdio?: boolean;
   /** The programs that a speech connection may name. None by default. */
@@ -28,8 +27,8 @@ export interface NodeIo extends Omit<Io, 'saveFile' | 'readFile' | 'knowledge'>,
 
 /** Loads and starts nothing until a node needs it. */
 export function createIo(options: IoOptions = {}): NodeIo {
-  const { allowHosts = [], functionMemoryMb = 64, allowStdio = false, speechPrograms = {} } = options;
-  const sandboxes = new SandboxPool(functionMemoryMb);
+  const { allowHosts = [], allowStdio = false, speechPrograms = {} } = options;
+  const sandboxes = new SandboxPool(LIMITS.functionBytes / MIB);
   let client: Promise<HttpClient> | undefined;
   let databases: Promise<Databases> | undefined;
   let models: Promise<Models> | undefined;

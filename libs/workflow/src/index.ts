@@ -21,5 +21,6 @@ export * from './validation/validate.js';
 export * from './values/codec.js';
 export * from './values/json.js';
 export * from './values/measure.js';
+export * from './values/pieces.js';
 export * from './values/schemas.js';
 export * from './values/shapes.js';

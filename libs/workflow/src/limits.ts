@@ -14,6 +14,8 @@ const SETTINGS = {
   templateBytes: { variable: 'GREENROOM_MAX_TEMPLATE_MIB', usual: 16, most: 32, unit: 'MiB' },
   // A node holds a file whole, and a dedicated worker gets it in one parcel.
   fileBytes: { variable: 'GREENROOM_MAX_FILE_MIB', usual: 100, most: 256, unit: 'MiB' },
+  // With its arguments, it must fit the 2 GiB that the sandbox can address.
+  functionBytes: { variable: 'GREENROOM_MAX_FUNCTION_MIB', usual: 64, least: 16, most: 512, unit: 'MiB' },
   aliasedBytes: { variable: 'GREENROOM_MAX_YAML_ALIAS_MIB', usual: 64, most: 256, unit: 'MiB' },
   // The API's own requests need the least, and the call stack sets the most.
   nesting: { variable: 'GREENROOM_MAX_NESTING', usual: 200, least: 20, most: 500, unit: 'levels' },

@@ -19,7 +19,7 @@ export const functionNode = defineNode({
   description: [
     'Runs JavaScript in a sandbox with fresh globals, and no `process`, `require`, timers, `Intl` or network. ' +
       'Its output is what it returns or resolves to; `undefined` is no output. A throw fails the node with its message.',
-    'A call may take 10 s, or the `timeoutSeconds` of the node, and 64 MB beyond the room for its arguments. ' +
+    'A call may take 10 s, or the `timeoutSeconds` of the node, and [64 MiB](limits.md) beyond the room for its arguments. ' +
       '`console` writes to the log of the run. The time zone is UTC.',
     'Integers past 2^53 are BigInts. A `Date` in the result becomes ISO text, and an `Error` `{name, message}`. ' +
       'A cycle, function, `NaN`, `Infinity`, `Map` or `Set` in it fails the node.',

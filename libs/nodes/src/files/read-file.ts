@@ -1,5 +1,5 @@
 import { defineNode, NodeError } from '@greenroom/engine';
-import { decode } from '@greenroom/workflow';
+import { decodeInput } from '@greenroom/workflow';
 import { z } from 'zod';
 import { decodeText, encodingField } from './decode-text.js';
 import { fileField, openFile } from './file.js';
@@ -21,7 +21,7 @@ export const readFile = defineNode({
     const { name, mediaType, bytes } = file;
     const text = as === 'base64' ? Buffer.from(bytes).toString('base64') : decodeText(file, encoding);
     try {
-      return { output: { name, size: bytes.length, mediaType, content: as === 'json' ? decode(text) : text } };
+      return { output: { name, size: bytes.length, mediaType, content: as === 'json' ? decodeInput(text) : text } };
     } catch (error) {
       throw new NodeError(`${name} is not JSON: ${(error as Error).message}`, { permanent: true });
     }

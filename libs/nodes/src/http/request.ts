@@ -1,5 +1,5 @@
 import { NodeError, type HttpRequest, type NodeCall } from '@greenroom/engine';
-import { decode, encode, isObject, urlencode, type Json, type JsonObject } from '@greenroom/workflow';
+import { decodeInput, encode, isObject, urlencode, type Json, type JsonObject } from '@greenroom/workflow';
 import { isFormType } from './headers.js';
 import type { Upload } from './upload.js';
 
@@ -53,7 +53,7 @@ function typeOf(body: Json): string {
 
 function isJsonDocument(text: string): boolean {
   try {
-    return typeof decode(text) === 'object';
+    return typeof decodeInput(text) === 'object';
   } catch {
     return false;
   }

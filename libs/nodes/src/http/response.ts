@@ -1,6 +1,6 @@
 import { isPermanentStatus, retryDelayOf } from '@greenroom/connections';
 import { NodeError, type HttpResponse, type NodeCall } from '@greenroom/engine';
-import { decode, type Json } from '@greenroom/workflow';
+import { decodeInput, TooDeep, type Json } from '@greenroom/workflow';
 import { charsetOf } from '../files/decode-text.js';
 import { firstOf, isJsonType } from './headers.js';
 
@@ -28,8 +28,9 @@ export function bodyOf(
   try {
     const decoder = new TextDecoder(charsetOf(type));
     text = decoder.decode(body, { stream: true }) + decoder.decode();
-    return isJsonType(type) && !asText ? decode(text) : text;
+    return isJsonType(type) && !asText ? decodeInput(text) : text;
   } catch (error) {
+    if (error instanceof TooDeep) throw new NodeError(`${called} answered ${status} with a body ${error.message}`);
     // The parser's own message quotes a few characters, which could be part of a secret.
     const cause = text === undefined ? (error as Error).message : excerptOf(text, mask);
     throw new NodeError(`${called} answered ${status} with a body that is not ${type}: ${cause}`);

@@ -1,5 +1,5 @@
 import { NodeError } from '@greenroom/engine';
-import { decode, preview, type Json } from '@greenroom/workflow';
+import { decodeInput, preview, type Json } from '@greenroom/workflow';
 import { checkAnswer } from '../people/check-answer.js';
 
 /** The JSON in a model's text: all of it, a code fence, or what stands between the words around it. */
@@ -14,7 +14,7 @@ export function jsonIn(text: string): Json | undefined {
     .map(([from, to]) => text.slice(from, to));
   for (const candidate of [text, ...fenced.map((code) => code.replace(/^json\w*/i, '')), ...bracketed]) {
     try {
-      return decode(candidate);
+      return decodeInput(candidate);
     } catch {
       continue;
     }

@@ -15,7 +15,11 @@ export interface GuestOrder {
  * Runs inside QuickJS, from its source text, so it can use nothing else in this file.
  * It sets up the globals, and returns the function that carries out one order.
  */
-export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boolean) => Promise<void> {
+export function guest(
+  tell: Tell,
+  mark: string,
+  maxDepth: number,
+): (order: string, hasBigInts: boolean) => Promise<void> {
   // One more than a run's log keeps, so that it can say that something was cut.
   const MAX_LINES = 1_001;
   const MAX_LINE_LENGTH = 8_001;
@@ -24,6 +28,17 @@ export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boo
   const evaluate = eval;
 
   const tagOf = (value: unknown): string => plain.toString.call(value).slice('[object '.length, -1);
+
+  /** Around the part of the result that is being written. */
+  const holders: unknown[] = [];
+
+  /** Cuts a result off where it is sure to be refused: QuickJS takes time in the square of the depth to write one. */
+  function withinDepth(this: unknown, key: string, value: unknown): unknown {
+    const part = forResult(key, value);
+    if (typeof part !== 'object' || part === null) return part;
+    while (holders.length > 0 && holders[holders.length - 1] !== this) holders.pop();
+    return holders.push(part) > maxDepth ? [] : part;
+  }
 
   function forResult(key: string, value: unknown): unknown {
     let kind: string = typeof value;
@@ -96,7 +111,7 @@ export function guest(tell: Tell, mark: string): (order: string, hasBigInts: boo
       const run = evaluate(source) as (...args: unknown[]) => Promise<unknown>;
       const result = await run(...args.map(([value]) => value));
       returned = true;
-      tell('returned', stringify(result, forResult));
+      tell('returned', stringify(result, withinDepth));
     } catch (thrown) {
       const { message } = (thrown ?? {}) as { message?: unknown };
       const isCycle = returned && message === 'circular reference';

@@ -50,7 +50,8 @@ export class Interpreter {
       this.hear(context.getString(kind) as Parameters<Tell>[0], text);
     });
     const setUp = context.evalCode(`'use strict'; (${guest.toString()})`).unwrap();
-    this.entry = context.callFunction(setUp, context.undefined, tell, context.newString(MARK)).unwrap();
+    const terms = [tell, context.newString(MARK), context.newNumber(settings.maxDepth)];
+    this.entry = context.callFunction(setUp, context.undefined, ...terms).unwrap();
     // A block larger than any gap in the heap can only come from its end.
     heap.save(heapStart, allocator._malloc(PAGE_BYTES) + 2 * PAGE_BYTES);
   }
@@ -78,7 +79,9 @@ export class Interpreter {
       this.crashed = true;
       this.ending = failed(error instanceof RangeError ? 'stack overflow' : `the sandbox crashed: ${String(error)}`);
     }
-    return heap.exhausted ? failed(`out of memory: the code passed the limit of ${memoryMb} MB`) : this.ending;
+    return heap.exhausted
+      ? failed(`out of memory: the code passed the limit of ${memoryMb} MiB (GREENROOM_MAX_FUNCTION_MIB)`)
+      : this.ending;
   }
 
   private hear(kind: Parameters<Tell>[0], json: string | undefined): void {

@@ -114,7 +114,7 @@ describe('globals', () => {
 });
 
 describe('limits', () => {
-  const outOfMemory = 'out of memory: the code passed the limit of 64 MB';
+  const outOfMemory = 'out of memory: the code passed the limit of 64 MiB (GREENROOM_MAX_FUNCTION_MIB)';
 
   test.each([
     ['const all = []; for (;;) all.push(new Uint8Array(1e6))', outOfMemory],

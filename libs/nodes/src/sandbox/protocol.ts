@@ -6,6 +6,7 @@ export const PARAMETERS: readonly string[] = ['data', 'inputs', 'context', 'item
 
 export interface SandboxSettings {
   readonly memoryMb: number;
+  readonly maxDepth: number;
 }
 
 export type Order = Pick<CodeJob, 'code' | 'args' | 'now' | 'seed'>;

@@ -1,6 +1,6 @@
 import { NodeError, type StoredFile } from '@greenroom/engine';
 import { findColumn, MAX_ROWS, type Dataset } from '@greenroom/scoring';
-import { decode, isObject, preview, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
+import { decodeInput, isObject, preview, unfitValue, type Json, type JsonObject } from '@greenroom/workflow';
 import { numberIn } from '../csv/numbers.js';
 import { tableIn } from '../csv/read-csv.js';
 import { refusalAt } from '../csv/refusal.js';
@@ -91,7 +91,7 @@ function booleanIn(text: string): boolean | undefined {
 
 function jsonIn(text: string): Json | undefined {
   try {
-    const value = decode(text);
+    const value = decodeInput(text);
     return unfitValue(value) === undefined ? value : undefined;
   } catch {
     return undefined;

@@ -34,7 +34,7 @@ export function sharedStart(texts: readonly string[], secrets: Secrets): string 
 }
 
 /** What differs in one row differs in its like, so positions are `*`. So is a key that a path cannot spell. */
-function dotPathOf(location: Location): string {
+export function dotPathOf(location: Location): string {
   const stepOf = (key: string | number): string => {
     if (typeof key === 'number' || key.includes('"') || key.includes(MASK)) return '.*';
     return /^[\w-]+$/.test(key) ? `.${key}` : `["${key}"]`;

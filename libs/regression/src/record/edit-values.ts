@@ -1,6 +1,15 @@
 import type { Json, JsonObject } from '@greenroom/workflow';
 import type { PastRun } from '../visits/run.js';
 
+/** Each of the values and messages that `withValues` edits. */
+export function* valuesIn({ execution, spans }: PastRun): Generator<Json> {
+  yield* [execution.triggerInputs, execution.error];
+  for (const { inputs, outputs, error, metadata } of spans) {
+    yield* [inputs, outputs, error, metadata.state?.read ?? null];
+    for (const { message } of metadata.failedAttempts ?? []) yield message;
+  }
+}
+
 /** The run with each of the values and messages that a case is made from edited. */
 export function withValues(past: PastRun, edit: (value: Json) => Json): PastRun {
   const text = (message: string): string => edit(message) as string;

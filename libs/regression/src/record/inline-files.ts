@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { NodeCatalog } from '@greenroom/engine';
-import { isObject, LIMITS, theLimit, type Json, type JsonObject } from '@greenroom/workflow';
+import { LIMITS, theLimit, type Json, type JsonObject } from '@greenroom/workflow';
 import { Unrecordable } from '../reenact/stage.js';
 import type { PastRun } from '../visits/run.js';
-import { withValues } from './edit-values.js';
+import { valuesIn, withValues } from './edit-values.js';
 
 /** Nothing, if there is no such file. */
 export type ReadFile = (id: string) => Promise<Uint8Array | undefined>;
@@ -13,11 +13,13 @@ type Reference = JsonObject & { id: string; size: number };
 /** Writes out the files that came into a run, beside the keys of their references. Those that it made, it makes again. */
 export async function withFilesInline(past: PastRun, catalog: NodeCatalog, read: ReadFile): Promise<PastRun> {
   const references = new Map<string, Reference>();
-  withValues(past, (value) => mapFiles(value, (file) => (references.set(file.id, file), file)));
+  const note = fileMapper((file) => (references.set(file.id, file), file));
+  for (const value of valuesIn(past)) note(value);
   for (const { metadata } of past.spans) {
     if (catalog.get(metadata.type ?? '')?.effect === 'inside')
       for (const { id } of metadata.files ?? []) references.delete(id);
   }
+  if (references.size === 0) return past;
   if ([...references.values()].reduce((sum, { size }) => sum + size, 0) > LIMITS.valueBytes) {
     throw new Unrecordable(`its files are larger than ${theLimit('valueBytes')} on a case`);
   }
@@ -27,14 +29,27 @@ export async function withFilesInline(past: PastRun, catalog: NodeCatalog, read:
     const bytes = await read(id).then((found) => found && Buffer.from(found));
     if (bytes) contents.set(id, isUtf8(bytes) ? { content: bytes.toString() } : { base64: bytes.toString('base64') });
   }
-  return withValues(past, (value) => mapFiles(value, (file) => ({ ...file, ...contents.get(file.id) })));
+  return withValues(
+    past,
+    fileMapper((file) => ({ ...file, ...contents.get(file.id) })),
+  );
 }
 
-function mapFiles(value: Json, map: (file: Reference) => Json): Json {
-  if (Array.isArray(value)) return value.map((part) => mapFiles(part, map));
-  if (!isObject(value)) return value;
-  const { id, size, mediaType } = value;
-  if (typeof id === 'string' && /^[0-9a-f]{32}$/.test(id) && typeof size === 'number' && mediaType !== undefined)
-    return map(value as Reference);
-  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapFiles(part, map)]));
+/** A value that many spans share is walked once. */
+function fileMapper(map: (file: Reference) => Json): (value: Json) => Json {
+  const mapped = new Map<Json, Json>();
+  function mapFiles(value: Json): Json {
+    if (typeof value !== 'object' || value === null) return value;
+    const result = mapped.get(value) ?? mapParts(value);
+    mapped.set(value, result);
+    return result;
+  }
+  function mapParts(value: Json[] | JsonObject): Json {
+    if (Array.isArray(value)) return value.map(mapFiles);
+    const { id, size, mediaType } = value;
+    if (typeof id === 'string' && /^[0-9a-f]{32}$/.test(id) && typeof size === 'number' && mediaType !== undefined)
+      return map(value as Reference);
+    return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, mapFiles(part)]));
+  }
+  return mapFiles;
 }

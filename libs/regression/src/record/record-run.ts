@@ -13,6 +13,7 @@ import { expectedCourse } from './expected-course.js';
 import { expectedFiles, expectedResponse, expectedValues } from './expected-results.js';
 import { expectedToolCalls } from './expected-tool-calls.js';
 import { withFilesInline, type ReadFile } from './inline-files.js';
+import { lightened } from './lighten.js';
 
 const MAX_TRIALS = 4;
 
@@ -49,8 +50,9 @@ export async function recordRun(run: PastRun, stage: Stage, options: RecordOptio
       ...(secrets.isEmpty ? [] : ['Credentials are masked, and not compared.']),
       ...(rehearsals.length > 1 ? ["What differs each time, such as a file's id, is not compared."] : []),
     ];
-    const testCase = { name, description: notes.join(' '), tags: [...tags], ...body };
-    const unfit = unfitValue({ tests: [testCase as Json] });
+    const full = { name, description: notes.join(' '), tags: [...tags], ...body };
+    const testCase = unfitCase(full) ? lightened(full) : full;
+    const unfit = unfitCase(testCase);
     if (unfit) throw new Unrecordable(`its case ${unfit}`);
 
     const prepared = await prepareCase(testCase, past.program, catalog);
@@ -61,6 +63,10 @@ export async function recordRun(run: PastRun, stage: Stage, options: RecordOptio
     if (rehearsals.push(trial) > MAX_TRIALS)
       throw new Unrecordable(`it goes differently each time: ${secrets.maskText(failure.message)}`);
   }
+}
+
+function unfitCase(testCase: TestCase): string | undefined {
+  return unfitValue({ tests: [testCase as Json] });
 }
 
 /** Expects what all the rehearsals agree on. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { anyJson, SEED } from '../../test/arbitraries.js';
-import { decode, encode, preview } from './codec.js';
+import { decode, decodeInput, encode, preview } from './codec.js';
 import { deepEqual } from './json.js';
 
 test('every value survives a round trip, as text that PostgreSQL can hold', () => {
@@ -46,4 +46,11 @@ test('deep nesting does not overflow the stack', () => {
 
 test('a preview is cut short', () => {
   expect([preview('abcdef', 4), preview(undefined), preview([1n])]).toEqual(['"abc…', 'nothing', '[1]']);
+});
+
+test('long text from outside is refused unread if it nests too deep, and brackets in strings do not count', () => {
+  const brackets = '['.repeat(100_000);
+  expect(() => decodeInput(brackets)).toThrow('nested deeper than the limit of 200 levels');
+  expect(decodeInput(encode([`\\"${brackets}`]))).toEqual([`\\"${brackets}`]);
+  expect(() => decodeInput(`"${brackets}`)).toThrow('Unterminated string');
 });

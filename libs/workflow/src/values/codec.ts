@@ -1,3 +1,4 @@
+import { CEILINGS, theLimit } from '../limits.js';
 import { isObject, narrowInteger, type Json } from './json.js';
 
 // The platform's JSON does the work. A large integer crosses it as a string behind this mark, which no user can know.
@@ -6,6 +7,7 @@ const MARK = `bigint-${crypto.getRandomValues(new Uint32Array(4)).join('-')}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 const MAY_BE_UNSAFE = /\d{16}/;
 const MAX_DIGITS = 1_000;
+const QUICK_AT_ANY_DEPTH = 65_536;
 
 /** Writes JSON text that holds no NUL and no lone surrogate, so it is safe in PostgreSQL `text` and in protobuf. */
 export function encode(value: unknown, indent?: number): string {
@@ -26,6 +28,15 @@ export function decode(text: string): Json {
   return marked === undefined ? plain : reviveIntegers(JSON.parse(marked) as Json);
 }
 
+export class TooDeep extends SyntaxError {}
+
+/** `decode` for text from outside. To build millions of levels, only to refuse them, would take seconds and a gigabyte. */
+export function decodeInput(text: string): Json {
+  if (text.length > QUICK_AT_ANY_DEPTH && nestsDeeper(text, CEILINGS.nesting))
+    throw new TooDeep(`nested deeper than ${theLimit('nesting')}`);
+  return decode(text);
+}
+
 /** Reads text that `encode` wrote from a `T`. Not for users' input, which is checked against a schema. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
 export function decodeAs<T>(text: string): T {
@@ -37,6 +48,16 @@ export function preview(value: unknown, length = 200): string {
   if (value === undefined) return 'nothing';
   const text = encode(value);
   return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+function nestsDeeper(text: string, most: number): boolean {
+  for (let at = 0, depth = 0; at < text.length; at += 1) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at + 1) - 1;
+    else if (character === ']' || character === '}') depth -= 1;
+    else if ((character === '[' || character === '{') && (depth += 1) > most) return true;
+  }
+  return false;
 }
 
 function markLargeIntegers(json: string): string | undefined {
@@ -57,11 +78,12 @@ function markLargeIntegers(json: string): string | undefined {
 }
 
 function endOfString(json: string, from: number): number {
-  for (let quote = json.indexOf('"', from); ; quote = json.indexOf('"', quote + 1)) {
+  for (let quote = json.indexOf('"', from); quote >= 0; quote = json.indexOf('"', quote + 1)) {
     let before = quote - 1;
     while (json[before] === '\\') before -= 1;
     if ((quote - before) % 2 === 1) return quote + 1;
   }
+  return json.length;
 }
 
 // Iterative, because nesting is only limited after the text has been read.

@@ -5,6 +5,8 @@ interface Measure {
   /** About the length of the value's JSON text, and never more. */
   readonly size: number;
   readonly depth: number;
+  /** JSON can carry all its numbers. */
+  readonly finite: boolean;
 }
 
 // Values are never changed once made, so a large one that passes through many nodes is walked once.
@@ -16,7 +18,8 @@ class Unfit extends Error {}
 /** Says why a value cannot travel through a run, as the end of a sentence about it; or nothing if it can. */
 export function unfitValue(value: Json, maxBytes?: number): string | undefined {
   try {
-    const { size } = measure(value, LIMITS.nesting);
+    const { size, finite } = measure(value, LIMITS.nesting);
+    if (!finite) return 'holds a number that JSON cannot carry';
     if (size <= (maxBytes ?? LIMITS.valueBytes)) return undefined;
     return `is larger than ${maxBytes === undefined ? theLimit('valueBytes') : `the limit of ${maxBytes / MIB} MiB`}`;
   } catch (error) {
@@ -31,9 +34,9 @@ export function sizeOf(value: Json): number {
 }
 
 function measure(value: Json, room: number): Measure {
-  if (typeof value === 'string') return { size: value.length + 2, depth: 0 };
-  if (typeof value === 'number' && !Number.isFinite(value)) throw new Unfit('holds a number that JSON cannot carry');
-  if (typeof value !== 'object' || value === null) return { size: String(value).length, depth: 0 };
+  if (typeof value === 'string') return { size: value.length + 2, depth: 0, finite: true };
+  if (typeof value !== 'object' || value === null)
+    return { size: String(value).length, depth: 0, finite: typeof value !== 'number' || Number.isFinite(value) };
 
   const known = measured.get(value);
   if ((known?.depth ?? 1) > room) throw new Unfit(`is nested deeper than ${theLimit('nesting')}`);
@@ -41,13 +44,15 @@ function measure(value: Json, room: number): Measure {
 
   let size = 1;
   let depth = 0;
+  let finite = true;
   if (!Array.isArray(value)) for (const key of Object.keys(value)) size += key.length + 3;
   for (const part of Array.isArray(value) ? value : Object.values(value)) {
     const inner = measure(part, room - 1);
     size += inner.size + 1;
     depth = Math.max(depth, inner.depth);
+    finite &&= inner.finite;
   }
-  const result = { size, depth: depth + 1 };
+  const result = { size, depth: depth + 1, finite };
   if (size > WORTH_REMEMBERING) measured.set(value, result);
   return result;
 }

@@ -1,6 +1,6 @@
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip, inflate } from 'node:zlib';
-import { decode, own, unfitValue, type Json } from '@greenroom/workflow';
+import { decodeInput, own, TooDeep, unfitValue, type Json } from '@greenroom/workflow';
 import type { FastifyRequest } from 'fastify';
 import { HttpProblem, tooLarge } from './problem.js';
 
@@ -31,8 +31,9 @@ export function parseJson(bytes: Buffer): Json | undefined {
   if (bytes.length === 0) return undefined;
   let value: Json;
   try {
-    value = decode(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    value = decodeInput(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch (error) {
+    if (error instanceof TooDeep) throw new HttpProblem(400, `the body is ${error.message}`);
     throw new HttpProblem(400, `the body is not valid JSON: ${(error as Error).message}`);
   }
   const unfit = unfitValue(value, Infinity);

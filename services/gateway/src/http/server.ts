@@ -1,6 +1,7 @@
+import { Readable } from 'node:stream';
 import swagger, { type StaticDocumentSpec } from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
-import { encode, LIMITS } from '@greenroom/workflow';
+import { encode, encodeInPieces, LIMITS, MIB, sizeOf, type Json } from '@greenroom/workflow';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
 import { AccessGuard } from '../access/access.guard.js';
@@ -15,6 +16,8 @@ import { API_PREFIX, specIn } from './route.js';
 const DOCS_POLICY =
   "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
+const LARGE_REPLY = 16 * MIB;
+
 export function createAdapter(config: GatewayConfig): FastifyAdapter {
   return new FastifyAdapter({
     trustProxy: config.GREENROOM_TRUSTED_PROXIES,
@@ -25,6 +28,12 @@ export function createAdapter(config: GatewayConfig): FastifyAdapter {
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2_000 },
     frameworkErrors: (error: unknown, _request: unknown, reply: FastifyReply) => sendProblem(reply, problemOf(error)),
   });
+}
+
+/** Fastify sends a stream from here as well, though its types do not say so. */
+function serialize(payload: unknown): string | Readable {
+  const isLarge = sizeOf(payload as Json) > LARGE_REPLY;
+  return isLarge ? Readable.from(encodeInPieces(payload), { objectMode: false }) : encode(payload);
 }
 
 export async function prepareServer(app: NestFastifyApplication): Promise<void> {
@@ -38,7 +47,7 @@ export async function prepareServer(app: NestFastifyApplication): Promise<void> 
   // Bodies stay bytes until a handler reads them, and replies go through the codec that keeps large integers.
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
-  server.setReplySerializer((payload) => encode(payload));
+  server.setReplySerializer((payload) => serialize(payload) as string);
 
   const document = openApiDocument(routesOf(app));
   server.get(`${API_PREFIX}/openapi.json`, () => document);

@@ -44,3 +44,10 @@ test('an empty feed has no items, and a web page is not a feed', () => {
   expect(parseFeed(rss([]))).toEqual([]);
   expect(() => parseFeed('<html><body>Sign in</body></html>')).toThrow('Unrecognized feed format');
 });
+
+test('a feed that is nested too deep is refused by name', () => {
+  const feedOf = (depth) =>
+    `<rss><channel><title>a</title>${'<i>'.repeat(depth)}${'</i>'.repeat(depth)}</channel></rss>`;
+  expect(parseFeed(feedOf(90))).toEqual([]);
+  expect(() => parseFeed(feedOf(110))).toThrow('it is nested deeper than the limit of 100 elements');
+});

@@ -21,7 +21,7 @@ type Found = Partial<Omit<FeedItem, 'enclosures'>> & {
 
 /** Oldest first. The parser expands no entity that a document declares, and fetches nothing. */
 export function parseFeed(text: string): FeedItem[] {
-  const { format, feed } = parse(text);
+  const { format, feed } = parseXml(text);
   if (format === 'json') throw new Error('it is a JSON Feed, and not RSS or Atom');
   const items = (
     format === 'atom'
@@ -30,6 +30,17 @@ export function parseFeed(text: string): FeedItem[] {
   ).reverse();
   const timeOf = ({ published }: FeedItem): number => Date.parse(published ?? '');
   return items.every(({ published }) => published) ? items.sort((a, b) => timeOf(a) - timeOf(b)) : items;
+}
+
+/** The parser's limit on depth cannot be set, and its own message for it is "Invalid feed format". */
+function parseXml(text: string): ReturnType<typeof parse<string>> {
+  try {
+    return parse(text);
+  } catch (error) {
+    const { cause } = error as Error;
+    if (!(cause instanceof Error && cause.message === 'Maximum nested tags exceeded')) throw error;
+    throw new Error('it is nested deeper than the limit of 100 elements', { cause: error });
+  }
 }
 
 function fromAtom(entry: AtomFeed.Entry<string>, feed: AtomFeed.Feed<string>): Found {
