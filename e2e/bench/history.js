@@ -1,5 +1,5 @@
 // Times history, one trace and 30-day statistics through the REST API, with a million stored runs, or RUNS.
-// Build first; exits 1 if the target is missed. A million take about 6 GB in the temporary folder.
+// Build first; exits 1 if the target is missed. A million take several GB in the temporary folder.
 import assert from 'node:assert/strict';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

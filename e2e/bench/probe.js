@@ -1,0 +1,22 @@
+// Loaded first into a service, as `probe.js?folder=FOLDER`. On a socket there, it tells what the process uses.
+import { createServer } from 'node:http';
+import { basename, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+const readings = {
+  '/cpu': () => (process.cpuUsage().user + process.cpuUsage().system) / 1_000,
+  '/heap': () => {
+    collectGarbage();
+    collectGarbage();
+    return process.memoryUsage().heapUsed + process.memoryUsage().external;
+  },
+};
+
+const service = basename(join(process.argv[1], '../..'));
+createServer(({ url }, response) => response.end(String(readings[url]())))
+  .listen(join(new URL(import.meta.url).searchParams.get('folder'), service))
+  .unref();
