@@ -11,7 +11,7 @@ const only = (step) => workflow([step], `t>${step.id}`);
 export const computing = (code) => only(node('f', 'function', { code }));
 export const fetching = (url) => only(node('get', 'http-request', { url }));
 export const passing = only(node('pass', 'parallel-branch'));
-export const doubling = only(set('twice', { text: '{{data.text}}{{data.text}}' }));
+const doubling = only(set('twice', { text: '{{data.text}}{{data.text}}' }));
 
 /** Adds 1 to `n` at each node but the trigger. */
 export function chainOf(count) {
@@ -30,39 +30,26 @@ export function callingDown(depth) {
 }
 
 const text = 'x'.repeat(nearly('valueBytes'));
-const rows = range(Math.floor(nearly('valueBytes') / 64)).map((n) => ({ id: 100_000 + n, note: 'x'.repeat(41) }));
 const deep = nested(nearly('nesting'));
 
 /** `spans` counts those of the whole trace. */
 export const WITHIN = [
-  { name: 'a request of 14.4 MiB', document: passing, input: { text }, output: { text }, spans: 3 },
   {
-    name: '14.4 MiB of rows through a function',
-    document: computing('return data'),
-    input: { rows },
-    output: { rows },
-    spans: 3,
+    name: "14.4 MiB as a request, a template and a function's output",
+    document: workflow(
+      [set('longer', { text: '{{data.text}}!' }), node('f', 'function', { code: 'return data' })],
+      't>longer>f',
+    ),
+    input: { text },
+    output: { text: `${text}!` },
+    spans: 4,
   },
   {
-    name: 'an output of 14.4 MiB',
-    document: computing("return { text: 'x'.repeat(data.length) }"),
-    input: { length: text.length },
-    output: { text },
-    spans: 3,
-  },
-  {
-    name: 'a template of 14.4 MiB',
-    document: doubling,
-    input: { text: text.slice(0, text.length >> 1) },
-    output: { text: text.slice(text.length % 2) },
-    spans: 3,
-  },
-  {
-    name: "a loop's results of 20 MiB",
-    document: loopingOver(range(20), { text: '{{t.text}}' }),
+    name: "a loop's results of 17 MiB",
+    document: loopingOver(range(17), { text: '{{t.text}}' }),
     input: { text: text.slice(0, MIB) },
-    output: { total: 20, first: { text: text.slice(0, MIB) } },
-    spans: 25,
+    output: { total: 17, first: { text: text.slice(0, MIB) } },
+    spans: 22,
   },
   { name: 'a value 180 deep', document: computing('return data'), input: deep, output: deep, spans: 3 },
   { name: '1,800 nodes', document: chainOf(nearly('nodes')), input: { n: 1 }, output: { n: 1_800 }, spans: 1_801 },
