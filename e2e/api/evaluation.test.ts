@@ -52,6 +52,7 @@ describe('a knowledge base', () => {
     await api.delete('/knowledge/help/documents/a%2Fb');
     expect(await search('days')).toEqual([]);
     expect(await api.get('/knowledge')).toMatchObject({ items: [{ id: 'help', passages: 1 }], total: 1 });
+    expect(await api.get('/knowledge/help/documents?page=1000000&pageSize=10000')).toEqual({ items: [], total: 1 });
     expect(await api.get('/knowledge/help/documents')).toMatchObject({ items: [{ id: 'refunds' }], total: 1 });
   });
 

@@ -3477,7 +3477,7 @@ export const ListKnowledgeRequest: MessageFns<ListKnowledgeRequest> = {
       writer.uint32(10).string(message.baseJson);
     }
     if (message.skip !== 0) {
-      writer.uint32(16).int32(message.skip);
+      writer.uint32(16).int64(message.skip);
     }
     if (message.limit !== 0) {
       writer.uint32(24).int32(message.limit);
@@ -3511,7 +3511,7 @@ export const ListKnowledgeRequest: MessageFns<ListKnowledgeRequest> = {
               break;
             }
 
-            message.skip = reader.int32();
+            message.skip = longToNumber(reader.int64());
             continue;
           }
           case 3: {
@@ -4270,6 +4270,17 @@ export interface RegistryServiceServer extends UntypedServiceImplementation {
   deleteKnowledge: handleUnaryCall<DeleteKnowledgeRequest, DeleteKnowledgeResponse>;
   getSettings: handleUnaryCall<GetSettingsRequest, GetSettingsResponse>;
   changeSettings: handleUnaryCall<ChangeSettingsRequest, ChangeSettingsResponse>;
+}
+
+function longToNumber(int64: { toString(): string }): number {
+  const num = globalThis.Number(int64.toString());
+  if (num > globalThis.Number.MAX_SAFE_INTEGER) {
+    throw new globalThis.Error("Value is larger than Number.MAX_SAFE_INTEGER");
+  }
+  if (num < globalThis.Number.MIN_SAFE_INTEGER) {
+    throw new globalThis.Error("Value is smaller than Number.MIN_SAFE_INTEGER");
+  }
+  return num;
 }
 
 interface MessageFns<T> {
