@@ -56,7 +56,8 @@ export function requestsFor(operation, document, world) {
       .filter((parameter) => parameter.in === place)
       .map(({ name, schema, required }) => {
         const entry = fc.tuple(fc.constant(name), mostly(fromSchema(schema, document, world.known, name), oddText));
-        return mostly(required ? fc.tuple(entry) : fc.constant([]), fc.array(entry, { minLength: 1, maxLength: 2 }), 3);
+        const entries = mostly(fc.tuple(entry), fc.tuple(entry, entry), 19);
+        return required ? entries : mostly(fc.constant([]), entries, Math.ceil(parameters.length / 3));
       });
     return fc.tuple(...entries).map((lists) => lists.flat());
   };
@@ -67,17 +68,22 @@ export function requestsFor(operation, document, world) {
     .map(([segments, query, declared, odd, { body, headers }]) => ({
       method,
       path: `${segments.join('/')}?${queryOf(query)}`,
-      headers: { ...headers, ...Object.fromEntries(declared.map(([name, value]) => [name, inHeader(value)])), ...odd },
+      headers: {
+        accept: 'application/json, text/event-stream',
+        ...headers,
+        ...Object.fromEntries(declared.map(([name, value]) => [name, inHeader(value)])),
+        ...odd,
+      },
       body,
     }));
 }
 
-function contentFor({ requestBody }, document, { known, bodies }) {
+function contentFor({ path, requestBody }, document, { known, bodies }) {
   const typed = (type, texts) => texts.map((body) => ({ body, headers: { 'content-type': type } }));
   const schema = requestBody?.content[JSON_TYPE].schema ?? {};
-  const example = bodies[schema.$ref?.split('/').at(-1)];
+  const example = bodies[path.split('/')[3]] ?? bodies[schema.$ref?.split('/').at(-1)];
   const generated = fromSchema(schema, document, known);
-  const json = nearlyJson(example ? fc.oneof(fc.constant(example), generated) : generated);
+  const json = nearlyJson(example ? mostly(example, generated, 2) : generated);
   const other = fc.oneof(
     fc.constant({}),
     typed(

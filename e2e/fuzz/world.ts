@@ -42,7 +42,7 @@ export async function connect(api) {
 
 /**
  * Stores one of everything. Gives values that mean something to the server: `ids` by the path segment that comes
- * before an id, and `known` by the name of a key or parameter.
+ * before an id, `known` by the name of a key or parameter, and `bodies` by a path's first segment or a schema's name.
  */
 export async function populate(api) {
   const flow = await api.deploy(FLOW);
@@ -101,6 +101,7 @@ export async function populate(api) {
     inputNodeId: ['t'],
     trigger: ['t'],
     triggerId: ['t', 'form'],
+    models: [['model/a', 'model/b']],
     document: [FLOW, CHAT],
     workflow: [FLOW],
     children: [{}],
@@ -113,7 +114,22 @@ export async function populate(api) {
     tokenUrl: ['http://remote.invalid/token'],
     host: ['remote.invalid'],
   });
-  return { ids, known, chatbot, parked: parked.id, bodies: { Workflow: FLOW, TestCase: CASE } };
+  const bodies = {
+    ...oneOfEach({ Workflow: [FLOW], TestCase: [CASE] }),
+    connections: fc.constantFrom(connection.name, 'another').map((name) => ({ name, ...http })),
+    mcp: await toolCalls(api, known),
+  };
+  return { ids, known, bodies, chatbot, parked: parked.id };
+}
+
+async function toolCalls(api, known) {
+  const envelope = { jsonrpc: '2.0', id: 1 };
+  const accept = 'application/json, text/event-stream';
+  const { result } = await api.post('/mcp', { ...envelope, method: 'tools/list' }, { accept });
+  const calls = result.tools.map(({ name, inputSchema }) =>
+    fc.record({ name: fc.constant(name), arguments: fromSchema(inputSchema, inputSchema, known) }),
+  );
+  return fc.oneof(...calls).map((params) => ({ ...envelope, method: 'tools/call', params }));
 }
 
 function oneOfEach(lists) {
