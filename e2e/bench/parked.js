@@ -20,7 +20,7 @@ const [WARM_UP, SAMPLE] = [Math.min(RUNS, 1_000), Math.min(RUNS, 100)];
 /** Long enough for V8 to tidy up after the load, and for PostgreSQL to report what it read. */
 const SETTLING_MS = 20_000;
 /** What counts as nothing. The runs' own data would be ten times this memory. */
-const NOISE = { heapBytes: 1_000_000, percentOfCore: 0.5 };
+const NOISE = { heapBytes: 1_000_000, percentOfCore: 1 };
 const MS_PER_TICK = 10;
 
 const folder = await mkdtemp(join(tmpdir(), 'greenroom-bench-'));

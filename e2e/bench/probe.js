@@ -1,6 +1,6 @@
 // Loaded first into a service, as `probe.js?folder=FOLDER`. On a socket there, it tells what the process uses.
 import { createServer } from 'node:http';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -16,7 +16,7 @@ const readings = {
   },
 };
 
-const service = basename(join(process.argv[1], '../..'));
+const name = /\bexecutor\b/.test(process.argv[1]) ? 'executor' : String(process.pid);
 createServer(({ url }, response) => response.end(String(readings[url]())))
-  .listen(join(new URL(import.meta.url).searchParams.get('folder'), service))
+  .listen(join(new URL(import.meta.url).searchParams.get('folder'), name))
   .unref();
