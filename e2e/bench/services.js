@@ -32,7 +32,7 @@ export async function startServices(overrides = {}, executors = 1) {
   for (const { name, grpc } of members) env[`GREENROOM_${name.toUpperCase().replace('-', '_')}_ADDRESS`] = grpc;
 
   const children = members.map(({ name, http, grpc }) =>
-    spawn(process.execPath, [join(SERVICES, name, 'dist/main.js')], {
+    spawn(process.execPath, [join(SERVICES, `../dist/${name}.js`)], {
       env: { ...env, GREENROOM_HTTP_PORT: http, GREENROOM_GRPC_LISTEN: grpc },
       stdio: ['ignore', 'ignore', 'inherit'],
     }),
