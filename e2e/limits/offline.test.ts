@@ -13,6 +13,12 @@ describe('at nine tenths of a limit', () => {
     expect([status, deepEqual(execution.output, output)]).toEqual(['passed', true]);
   });
 
+  test('a function makes 14.4 MiB of small objects', async () => {
+    const code = "return Array.from({ length: 236_000 }, (_, n) => ({ id: 100_000 + n, note: 'x'.repeat(41) }))";
+    const { error, output } = (await greenroom(inProject(computing(code)), 'run', FLOW, '--json')).json();
+    expect([error, output?.length]).toEqual([null, 236_000]);
+  });
+
   test('a file of 90 MiB is taken in', async () => {
     const folder = inProject(passing, { 'large.bin': Buffer.alloc(nearly('fileBytes')) });
     const run = await greenroom(folder, 'run', FLOW, '--file', 'file=large.bin', '--json');

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { encode } from '@greenroom/workflow';
-import { chain, greenroom, project } from '../../test/project.js';
+import { chain, greenroom, project, start } from '../../test/project.js';
 
 test('a run is added to its test file, passes without the outside, and fails once the request changes', async () => {
   const server = createServer((_request, response) => response.end('thanks'));
@@ -67,4 +67,15 @@ test('two saved runs are compared', async () => {
     1,
     expect.stringContaining('First at t\n  output: 1 → 2\ntwice\n  output.n: 2 → 4\n'),
   ]);
+});
+
+test('a case that is past the limits of YAML goes into a new JSON file', async () => {
+  const lowered = 'process.env.GREENROOM_MAX_VALUE_MIB = 1';
+  const folder = project({
+    'a.workflow.json': chain([{ id: 'done', type: 'exit', config: { output: 'done' } }]),
+    'input.json': { text: 'é'.repeat(600_000) },
+  });
+  const recorded = await start(folder, ['record', 'a.workflow.json', '--input', '@input.json'], lowered).ended;
+  expect(recorded).toMatchObject({ status: 0, stdout: expect.stringContaining('in a.test.json') });
+  expect(await start(folder, ['test'], lowered).ended).toMatchObject({ status: 0 });
 });

@@ -13,6 +13,18 @@ export const syntax: Syntax = {
   outline: (text) => outlineOf(compose(text).contents),
 };
 
+/** Whether text that was just written could be read again: a large data set or a long run can be past the limits. */
+export function fitsYaml(text: string): boolean {
+  if (Buffer.byteLength(text) > syntax.sizeFactor * LIMITS.valueBytes) return false;
+  try {
+    syntax.parse(text);
+    return true;
+  } catch (error) {
+    if (error instanceof SyntaxFault) return false;
+    throw error;
+  }
+}
+
 function compose(text: string): Document.Parsed {
   // Duplicate keys are found while converting: the library's own check takes quadratic time.
   const composer = new Composer({ schema: 'core', resolveKnownTags: false, intAsBigInt: true, uniqueKeys: false });

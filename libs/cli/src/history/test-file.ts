@@ -4,10 +4,10 @@ import { testFileSchema, type TestCase } from '@greenroom/scoring';
 import { parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
 import { notationFor, rewritten } from '../editing/rewrite.js';
 import { createFile, replaceText } from '../editing/save.js';
-import { Unusable, unusablePath } from '../exit.js';
+import { Unusable } from '../exit.js';
 import { JSON_FILE, SourceFile } from '../files/source-file.js';
 import { WORKFLOW_FILE } from '../files/workflow-files.js';
-import { syntax as yaml } from '../files/yaml-syntax.js';
+import { fitsYaml } from '../files/yaml-syntax.js';
 
 const TEST_FILE = /\.test\.(ya?ml|json)$/i;
 const EXTENSIONS = ['yaml', 'yml', 'json'];
@@ -15,7 +15,7 @@ const EXTENSIONS = ['yaml', 'yml', 'json'];
 /** Where a recording goes. It is checked first, so that no real run is made for nothing. */
 export class TestFile {
   private constructor(
-    readonly path: string,
+    public path: string,
     private readonly workflow: string,
   ) {}
 
@@ -45,7 +45,7 @@ export class TestFile {
     return new TestFile(path, way.startsWith('../') ? way : `./${way}`);
   }
 
-  /** Leaves all that the file holds as it is. */
+  /** Leaves all that the file holds as it is. A new file is JSON if the case is past what is read as YAML. */
   async add(testCase: TestCase): Promise<void> {
     const { path, workflow } = this;
     if (existsSync(path)) {
@@ -53,14 +53,11 @@ export class TestFile {
       const document = file.document as JsonObject & { tests: Json[] };
       return replaceText(file, await rewritten(file, { ...document, tests: [...document.tests, testCase as Json] }));
     }
-    const text = (await notationFor(path, '')).document({ workflow, tests: [testCase as Json] });
-    try {
-      // A long run can be past what is read as YAML.
-      if (!JSON_FILE.test(path)) yaml.parse(text);
-    } catch (error) {
-      throw unusablePath(path, error);
-    }
-    await createFile(path, text);
+    const document = { workflow, tests: [testCase as Json] };
+    const text = (await notationFor(path, '')).document(document);
+    if (JSON_FILE.test(path) || fitsYaml(text)) return createFile(path, text);
+    this.path = path.replace(TEST_FILE, '.test.json');
+    await createFile(this.path, (await notationFor(this.path, '')).document(document));
   }
 }
 

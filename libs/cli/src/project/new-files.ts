@@ -1,9 +1,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { LIMITS, type Json } from '@greenroom/workflow';
+import type { Json } from '@greenroom/workflow';
 import { notationFor } from '../editing/rewrite.js';
-import { SyntaxFault } from '../files/syntax.js';
-import { syntax as yaml } from '../files/yaml-syntax.js';
+import { fitsYaml } from '../files/yaml-syntax.js';
 import { schemaComment, schemaPath, type FileKind } from '../schemas/schema-files.js';
 
 export interface NewFile {
@@ -19,7 +18,7 @@ export class NewFiles {
   async plan(folder: string, name: string, kind: FileKind, document: Json): Promise<NewFile> {
     const comment = existsSync(join(folder, schemaPath(kind))) ? schemaComment(kind) : '';
     const text = comment + (await notationFor('.yaml', '')).document(document);
-    if (isWithinLimits(text)) return { path: this.freePath(folder, name, `${kind}.yaml`), text };
+    if (fitsYaml(text)) return { path: this.freePath(folder, name, `${kind}.yaml`), text };
     return {
       path: this.freePath(folder, name, `${kind}.json`),
       text: (await notationFor('.json', '')).document(document),
@@ -36,15 +35,4 @@ export class NewFiles {
       return path;
     }
   }
-}
-
-/** A large data set can be past what is read as YAML. */
-function isWithinLimits(text: string): boolean {
-  try {
-    yaml.parse(text);
-  } catch (error) {
-    if (error instanceof SyntaxFault) return false;
-    throw error;
-  }
-  return Buffer.byteLength(text) <= yaml.sizeFactor * LIMITS.valueBytes;
 }

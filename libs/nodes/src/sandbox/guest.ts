@@ -1,7 +1,7 @@
 import type { LogLevel } from '@greenroom/engine';
 
 /** What the guest can tell its host. Text other than a result is sent as JSON, which carries NUL and lone surrogates. */
-export type Tell = (kind: LogLevel | 'returned' | 'failed', json?: string) => void;
+export type Tell = (kind: LogLevel | 'returning' | 'returned' | 'failed', json: string | undefined) => void;
 
 /** As JSON. A BigInt is a string behind the mark. */
 export interface GuestOrder {
@@ -111,6 +111,7 @@ export function guest(
       const run = evaluate(source) as (...args: unknown[]) => Promise<unknown>;
       const result = await run(...args.map(([value]) => value));
       returned = true;
+      tell('returning', undefined);
       tell('returned', stringify(result, withinDepth));
     } catch (thrown) {
       const { message } = (thrown ?? {}) as { message?: unknown };

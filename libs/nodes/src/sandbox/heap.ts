@@ -51,4 +51,9 @@ export class Heap {
     for (const { at, bytes } of this.saved) view.set(bytes, at);
     this.limit = this.end + room;
   }
+
+  /** Until the next `restore`. */
+  allow(moreRoom: number): void {
+    this.limit += moreRoom;
+  }
 }

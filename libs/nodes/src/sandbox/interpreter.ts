@@ -17,6 +17,8 @@ const MB = 2 ** 20;
 const STACK_BYTES = MB;
 /** Arguments take this many times the length of their JSON, at worst, to come in, be held and go out again. */
 const ARGUMENT_FACTOR = 16;
+/** A result takes this many times the length of its JSON to be written and handed over. */
+const RESULT_FACTOR = 4;
 const MAX_ARGUMENTS_MB = 64;
 const MARK = `bigint-${randomUUID()}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
@@ -85,7 +87,8 @@ export class Interpreter {
   }
 
   private hear(kind: Parameters<Tell>[0], json: string | undefined): void {
-    if (kind === 'returned') this.ending = { type: kind, json: json?.replace(MARKED, '$1') };
+    if (kind === 'returning') this.heap.allow(RESULT_FACTOR * this.settings.resultBytes);
+    else if (kind === 'returned') this.ending = { type: kind, json: json?.replace(MARKED, '$1') };
     else if (kind === 'failed') this.ending = failed(String(JSON.parse(json ?? '""')));
     else this.log({ type: 'log', level: kind, message: String(JSON.parse(json ?? '""')) });
   }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { CodeJob } from '@greenroom/engine';
-import { CEILINGS, type Json } from '@greenroom/workflow';
+import { CEILINGS, LIMITS, type Json } from '@greenroom/workflow';
 import { SandboxThread } from './thread.js';
 
 const USUAL_THREADS = Math.min(availableParallelism(), 4);
@@ -84,7 +84,11 @@ export class SandboxPool {
 
   private grow(): void {
     while (this.starting < this.queue.size && this.threads.size < Math.min(USUAL_THREADS + this.slow, MAX_THREADS)) {
-      const thread = new SandboxThread({ memoryMb: this.memoryMb, maxDepth: CEILINGS.nesting });
+      const thread = new SandboxThread({
+        memoryMb: this.memoryMb,
+        resultBytes: LIMITS.valueBytes,
+        maxDepth: CEILINGS.nesting,
+      });
       this.threads.add(thread);
       this.starting += 1;
       void thread.ready

@@ -6,6 +6,7 @@ export const PARAMETERS: readonly string[] = ['data', 'inputs', 'context', 'item
 
 export interface SandboxSettings {
   readonly memoryMb: number;
+  readonly resultBytes: number;
   readonly maxDepth: number;
 }
 
