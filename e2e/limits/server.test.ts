@@ -3,12 +3,16 @@ import { Readable } from 'node:stream';
 import { brotliCompressSync, constants, deflateSync, gzipSync } from 'node:zlib';
 import { eventually } from '@greenroom/local-servers/testing';
 import { encode, LIMITS, MIB } from '@greenroom/workflow';
+import { jest } from '@jest/globals';
 import { startServe } from '../bench/serve.js';
 import { apiClient } from '../test/api.js';
 import { node, set, workflow } from '../test/documents.js';
 import { startReceiver } from '../test/receiver.js';
 import { START_TIMEOUT_MS } from '../test/system.js';
 import { FAILING, fetching, INVALID, nearly, passing, range, REFUSALS, WITHIN } from './workloads.js';
+
+// The longest is three runs of 90,000 items.
+jest.setTimeout(300_000);
 
 let server, api, receiver;
 beforeAll(async () => {
