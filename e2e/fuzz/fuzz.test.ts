@@ -17,10 +17,19 @@ const DESTROYS = /^DELETE|(undeploy|cancel|pause|answers|\{token\})$|^PUT \S+wor
 
 let receiver, system, api, world, prober;
 
+/** The server works, and whatever it calls is the receiver. */
+async function expectCallToArrive(settings = {}) {
+  const before = receiver.callsTo('/alive').length;
+  const id = await api.create(workflow([call('call', 'http://remote.invalid/alive')], 't>call', { settings }));
+  expect(await api.run(id)).toMatchObject({ status: 'completed' });
+  expect(receiver.callsTo('/alive')).toHaveLength(before + 1);
+}
+
 beforeAll(async () => {
   receiver = await startReceiver();
   receiver.on('/audio/transcriptions', () => ({ body: { text: 'Hello' } }));
   ({ api } = system = await startServer({ ...receiver.detour, GREENROOM_PUBLIC_CHAT_PER_MINUTE: '1000000' }));
+  await expectCallToArrive({ isolation: 'dedicated' });
   await connect(api);
   world = await populate(api);
   prober = new Prober(system, world.parked);
@@ -29,11 +38,7 @@ beforeAll(async () => {
 afterEach(async () => {
   expect(prober.faults.splice(0)).toEqual([]);
   expect(system.complaints()).toEqual([]);
-  // The server still works, and whatever it calls is the receiver.
-  const before = receiver.callsTo('/alive').length;
-  const id = await api.create(workflow([call('call', 'http://remote.invalid/alive')], 't>call'));
-  expect(await api.run(id)).toMatchObject({ status: 'completed' });
-  expect(receiver.callsTo('/alive')).toHaveLength(before + 1);
+  await expectCallToArrive();
 });
 afterAll(() => Promise.all([system?.stop(), receiver.close()]));
 

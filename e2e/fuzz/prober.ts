@@ -61,7 +61,8 @@ async function replyTo({ url, key }, { method, path, headers, body }) {
 function faultOf({ path }, { status, type, text }, documented) {
   if (status === undefined) return 'no reply';
   if (status >= 500 && !(status in documented)) return `status ${status}`;
-  if (OWN_FAULT.test(text)) return `"${OWN_FAULT.exec(text)[0]}"`;
+  const at = text.search(OWN_FAULT);
+  if (at >= 0) return text.slice(Math.max(0, at - 200), at + 200);
   if (status < 400) return undefined;
   if (!type.startsWith('application/problem+json')) return OWN_REFUSALS.test(path) ? undefined : 'no problem document';
   const problem = decode(text);
