@@ -35,6 +35,15 @@ describe('violations', () => {
     expect(await check(schema, value)).toMatchObject([{ path, message }]);
   });
 
+  test.each(['constructor', 'toString', '__proto__'])(
+    '%s means nothing as a keyword, but names a key',
+    async (name) => {
+      const schema = decode(`{"${name}":1,"properties":{"${name}":{"type":"string","${name}":{}}}}`);
+      expect(await check(schema, decode(`{"${name}":1}`))).toMatchObject([{ path: `$.${name}`, keyword: 'type' }]);
+      expect(await check(schema, {})).toEqual([]);
+    },
+  );
+
   test('keys such as __proto__ and a lone surrogate are like any other', async () => {
     const schema = decode('{"required":["__proto__"],"additionalProperties":{"type":"string"}}');
     expect(await check(schema, decode('{"__proto__":1,"\\udc59":2}'))).toMatchObject([

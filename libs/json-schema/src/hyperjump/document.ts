@@ -37,7 +37,9 @@ function copy(schema: Json): Json {
   if (Array.isArray(schema)) return schema.map(copy);
   if (!isObject(schema)) return typeof schema === 'bigint' ? Number(schema) : schema;
   // A `$vocabulary` would define a dialect for the whole process.
-  const { $vocabulary, ...keywords } = schema;
+  const { $vocabulary, ...written } = schema;
+  // An unknown keyword means nothing, but Hyperjump would find one such as `constructor` among its own.
+  const keywords = Object.fromEntries(Object.entries(written).filter(([keyword]) => !(keyword in Object.prototype)));
   return mapValues(keywords, (value, keyword) => {
     if (keyword === '$schema') return dialectOf(schema);
     if (LITERALS.has(keyword)) return LITERAL + encode(value);
