@@ -1,5 +1,6 @@
+import type { ExecutionSummary } from '@greenroom/engine';
 import type { Sql } from '@greenroom/platform';
-import { MINUTE_MS, periodsBetween, type ExecutionSummary } from '@greenroom/runs';
+import { MINUTE_MS, periodsBetween } from '@greenroom/runs';
 import { countRuns, listRuns, MATCHES, valuesToMatch, type RunFilter } from './search.js';
 
 /** Up to this many runs are quicker to step over than to leap over. */
