@@ -65,11 +65,13 @@ async function watchIdle(server, parked) {
   await sleep(SETTLING_MS);
   const readings = [await server.totals()];
   while (readings.length <= WINDOWS) readings.push(await sleep(WINDOW_MS).then(server.totals));
-  // The median, since a process collects its garbage now and then, whatever is parked.
-  const [services, postgres] = ['services', 'postgres'].map((key) => {
-    const used = readings.slice(1).map((reading, at) => reading[key] - readings[at][key]);
+  // Each process has its own median, since each collects its garbage at some time after a load, whatever is parked.
+  const percentOf = (msIn) => {
+    const used = readings.slice(1).map((reading, at) => msIn(reading) - msIn(readings[at]));
     return (100 * used.sort((a, b) => a - b)[Math.floor(WINDOWS / 2)]) / WINDOW_MS;
-  });
+  };
+  const services = readings[0].services.reduce((sum, _, at) => sum + percentOf(({ services }) => services[at]), 0);
+  const postgres = percentOf(({ postgres }) => postgres);
   const [rows, heap] = [readings.at(-1).rows - readings[0].rows, await server.executorHeap()];
   console.log(
     `${parked} parked: executor heap ${(heap / 1e6).toFixed(2)} MB; the services use ${services.toFixed(2)}% of a core, ` +

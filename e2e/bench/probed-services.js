@@ -38,9 +38,9 @@ export async function startProbedServices() {
     database,
     number,
     executorHeap: () => probe('executor', '/heap'),
-    /** Milliseconds of CPU time, and the rows that PostgreSQL has read. */
+    /** Milliseconds of CPU time, of each service and of PostgreSQL, and the rows that it has read. */
     totals: async () => ({
-      services: sum(await Promise.all((await readdir(probes)).map((name) => probe(name, '/cpu')))),
+      services: await Promise.all((await readdir(probes)).map((name) => probe(name, '/cpu'))),
       postgres: await postgresMs(database.processID),
       rows: await number(ROWS_READ),
     }),
