@@ -5,6 +5,7 @@ import { CommandsController } from './sessions/commands.controller.js';
 import { DoorController } from './sessions/door.controller.js';
 import { Stages } from './sessions/stages.service.js';
 import { Ledger } from './storage/ledger.service.js';
+import { Cues } from './turns/cues.service.js';
 import { Directors } from './turns/directors.service.js';
 import { TurnRunner } from './turns/turn-runner.service.js';
 import { Voices } from './turns/voices.service.js';
@@ -12,6 +13,6 @@ import { Voices } from './turns/voices.service.js';
 @Module({
   imports: [RunsModule],
   controllers: [DoorController, CommandsController, ReadingController],
-  providers: [Ledger, Stages, Directors, TurnRunner, Voices],
+  providers: [Cues, Ledger, Stages, Directors, TurnRunner, Voices],
 })
 export class SessionServiceModule {}

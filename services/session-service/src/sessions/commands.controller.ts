@@ -65,23 +65,15 @@ export class CommandsController {
   private async accept(sessionId: string, message: ChatMessage, first?: (session: Session) => void): Promise<string> {
     const turn = uuidFrom(`${sessionId} ${encode(message.id)}`);
     const director = randomUUID();
-    for (;;) {
-      const [seen] = await this.database.frequent.query<{ turns: number; known: boolean }>(
-        'select count(*)::int as turns, coalesce(bool_or(id = $2), false) as known from sessions.turns where session_id = $1',
-        [sessionId, turn],
-      );
-      if (seen?.known) return turn;
-      const accepted = await this.ledger.change(sessionId, (session) => {
-        // A message that came since the look may be this one, from another socket.
-        if (session.state.turns !== seen?.turns) return undefined;
-        session.requireRoom();
-        first?.(session);
-        session.accept(turn, message, director);
-        return session;
-      });
-      if (!accepted) continue;
-      if (accepted.state.current?.director === director) this.directors.direct(accepted, director);
-      return turn;
-    }
+    const accept = (session: Session): Session => {
+      if (session.hasTurn(turn)) return session;
+      session.requireRoom();
+      first?.(session);
+      session.accept(turn, message, director);
+      return session;
+    };
+    const session = await this.ledger.change(sessionId, accept, { turn });
+    if (session.state.current?.director === director) this.directors.direct(session, director);
+    return turn;
   }
 }

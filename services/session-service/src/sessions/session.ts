@@ -60,7 +60,13 @@ export class Session {
   constructor(
     readonly info: SessionInfo,
     readonly state: SessionState,
+    /** Those of the turns that were asked about that are stored. */
+    private readonly storedTurns: readonly string[] = [],
   ) {}
+
+  hasTurn(id: string): boolean {
+    return this.storedTurns.includes(id) || this.turnChanges.has(id);
+  }
 
   emit(event: EventBody): void {
     this.events.push({ seq: (this.state.seq += 1), ...event });

@@ -15,11 +15,19 @@ interface Row {
   readonly version: number;
   readonly info: SessionInfo;
   readonly stateJson: string;
+  /** Those that were asked about when it was read, and exist. */
+  readonly turns?: readonly string[];
 }
 
-interface Request {
+interface Needs {
+  /** An edit that might refuse, or do nothing, needs it: a version that is not written to is not found stale. */
+  readonly fresh?: boolean;
+  /** The turn that the edit asks `hasTurn` about. */
+  readonly turn?: string;
+}
+
+interface Request extends Needs {
   readonly id: string;
-  readonly fresh: boolean;
   readonly edit: (session: Session) => unknown;
 }
 
@@ -42,13 +50,14 @@ export class Ledger {
     @Inject(CONFIG) private readonly config: SessionConfig,
   ) {}
 
-  /**
-   * `edit` may be called more than once, and must refuse before it changes anything. One that might refuse, or do
-   * nothing, because of how the session stands needs it `fresh`: a version that is not written to is not found stale.
-   */
-  async change<Result>(id: string, edit: (session: Session) => Result, fresh = true): Promise<Result> {
+  /** `edit` may be called more than once, and must refuse before it changes anything. */
+  async change<Result>(
+    id: string,
+    edit: (session: Session) => Result,
+    { fresh = true, turn }: Needs = {},
+  ): Promise<Result> {
     if (!isUuid(id)) throw noSuchSession();
-    const outcome = await this.submit({ id: id.toLowerCase(), edit, fresh });
+    const outcome = await this.submit({ id: id.toLowerCase(), edit, fresh, turn });
     if ('error' in outcome) throw outcome.error;
     return outcome.value as Result;
   }
@@ -57,7 +66,7 @@ export class Ledger {
     const outcomes = new Map<Request, Outcome>();
     for (const { id, fresh } of requests) if (fresh) this.known.delete(id);
     for (let left = requests; left.length > 0;) {
-      const rows = await this.load(left.map(({ id }) => id));
+      const rows = await this.load(left);
       const changes = new Map<string, Changed>();
       for (const request of left) outcomes.set(request, tryEdit(request, rows, changes));
       const stale = await this.store([...changes.values()], rows);
@@ -66,18 +75,17 @@ export class Ledger {
     return requests.map((request) => outcomes.get(request) as Outcome);
   }
 
-  private async load(ids: readonly string[]): Promise<Map<string, Row | undefined>> {
-    const rows = new Map(ids.map((id) => [id, this.known.get(id)]));
+  private async load(requests: readonly Request[]): Promise<Map<string, Row | undefined>> {
+    const rows = new Map(requests.map(({ id }) => [id, this.known.get(id)]));
     const missing = [...rows].flatMap(([id, row]) => (row ? [] : id));
     if (missing.length === 0) return rows;
-    const found = await this.database.frequent.query<{
-      id: string;
-      version: number;
-      info_json: string;
-      state_json: string;
-    }>('select id, version, info_json, state_json from sessions.sessions where id = any($1::uuid[])', [missing]);
-    for (const { id, version, info_json, state_json } of found)
-      rows.set(id, { version, info: decodeAs<SessionInfo>(info_json), stateJson: state_json });
+    const found = await this.database.frequent.query<Omit<Row, 'info'> & { id: string; info_json: string }>(
+      `select id, version, info_json, state_json as "stateJson",
+         array(select id::text from sessions.turns where session_id = s.id and id = any($2::uuid[])) as turns
+       from sessions.sessions s where id = any($1::uuid[])`,
+      [missing, requests.flatMap(({ turn }) => turn ?? [])],
+    );
+    for (const { id, info_json, ...row } of found) rows.set(id, { ...row, info: decodeAs<SessionInfo>(info_json) });
     return rows;
   }
 
@@ -116,7 +124,7 @@ function tryEdit(
   const change = changes.get(id) ?? {
     id,
     version: row.version,
-    session: new Session(row.info, decodeAs<SessionState>(row.stateJson)),
+    session: new Session(row.info, decodeAs<SessionState>(row.stateJson), row.turns),
   };
   changes.set(id, change);
   try {

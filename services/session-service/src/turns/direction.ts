@@ -69,7 +69,7 @@ export class Direction {
         if (isMine) edit(session, current);
         return { session, isMine, stopping: current?.stopping };
       },
-      false,
+      { fresh: false },
     );
     if (!isMine) this.leave();
     else if (stopping) this.stopping.abort();

@@ -1,13 +1,12 @@
 import { scheduler, sessionNotices, tokenNotices } from '@greenroom/contracts';
-import { castingOf, chatInput, endingOf, HISTORY_TURNS, speechIn, spanIdOf, traceIdOf } from '@greenroom/conversation';
-import type { Casting, SessionEvent, Turn, TurnEnding } from '@greenroom/conversation';
+import { endingOf, speechIn, type SessionEvent, type Turn, type TurnEnding } from '@greenroom/conversation';
 import { hasEnded, type Execution, type Step, type Token } from '@greenroom/engine';
-import { Bus, Database, Log, Peers, Refusal, unlessMissing } from '@greenroom/platform';
-import { Executions, Programs, RunStarter, RunWatcher, Traces, type RunStanding } from '@greenroom/runs';
+import { Bus, Log, Peers, Refusal } from '@greenroom/platform';
+import { Executions, RunWatcher, Traces, type RunStanding } from '@greenroom/runs';
 import { decodeAs, encode } from '@greenroom/workflow';
 import { Injectable } from '@nestjs/common';
-import { Stages } from '../sessions/stages.service.js';
-import { turnOf, withinBytes, type TurnRow } from '../storage/turn-row.js';
+import { turnOf } from '../storage/turn-row.js';
+import { Cues, type Cue } from './cues.service.js';
 import type { Direction } from './direction.js';
 import { LogRelay } from './log-relay.js';
 import type { Speaker } from './speaker.js';
@@ -19,22 +18,13 @@ const [FIRST_LOOK_MS, LAST_LOOK_MS] = [1_000, 10_000];
 /** A visitor may leave with a question open, and would never end the turn. */
 const PUBLIC_TURN_MS = 15 * 60_000;
 
-/** What a turn runs, and how to start it if that has not been done. */
-interface Cue {
-  readonly casting: Casting;
-  start(): Promise<unknown>;
-}
-
 /** Runs one turn: starts its run, passes on what the run says, speaks the answer, and gives how it ended. */
 @Injectable()
 export class TurnRunner {
   constructor(
-    private readonly database: Database,
     private readonly bus: Bus,
     private readonly peers: Peers,
-    private readonly stages: Stages,
-    private readonly programs: Programs,
-    private readonly starter: RunStarter,
+    private readonly cues: Cues,
     private readonly watcher: RunWatcher,
     private readonly executions: Executions,
     private readonly traces: Traces,
@@ -50,12 +40,7 @@ export class TurnRunner {
       }
     });
     try {
-      const rows = direction.persist(() => this.readTurns(direction));
-      const [[row], cue] = await Promise.all([
-        rows,
-        direction.persist(() => this.cueFor(direction, rows, isTakenOver)),
-      ]);
-      return await this.perform(direction, cue, row as TurnRow, isTakenOver);
+      return await this.perform(direction, await this.cues.for(direction, isTakenOver), isTakenOver);
     } catch (error) {
       if (direction.signal.aborted) throw error;
       if (error instanceof Refusal) return { status: 'failed', answer: null, error: error.message };
@@ -67,8 +52,8 @@ export class TurnRunner {
     }
   }
 
-  private async perform(direction: Direction, cue: Cue, row: TurnRow, isTakenOver: boolean): Promise<TurnEnding> {
-    const { casting } = cue;
+  private async perform(direction: Direction, cue: Cue, isTakenOver: boolean): Promise<TurnEnding> {
+    const { casting, row } = cue;
     const turn = turnOf(row, direction.state);
     const speakerFor = (step: Step | undefined): Speaker | undefined =>
       this.voices.speakerFor(direction, step, turn, row.speech_json);
@@ -134,49 +119,6 @@ export class TurnRunner {
     } finally {
       stopping.signal.removeEventListener('abort', cancel);
     }
-  }
-
-  /** A run that has begun stays on its own version of the workflow. */
-  private async cueFor(
-    { info, state, current }: Direction,
-    rows: Promise<TurnRow[]>,
-    isTakenOver: boolean,
-  ): Promise<Cue> {
-    const begun = isTakenOver && (await unlessMissing(this.executions.job(current.turn)));
-    if (begun) {
-      const { program } = await this.programs.ofRun(begun.programHash);
-      return { casting: castingOf(program, info.trigger) as Casting, start: () => Promise.resolve() };
-    }
-    const { runnable, casting } = await this.stages.find(info);
-    const start = async (): Promise<string> => {
-      const [turn, ...earlier] = (await rows).map((row) => turnOf(row, state));
-      const exchanges = earlier
-        .reverse()
-        .map(({ message, ending }) => ({ said: message.text, answer: ending?.answer ?? null }));
-      return this.starter.start({
-        id: current.turn,
-        runnable,
-        kind: info.mode === 'test' ? 'development' : 'production',
-        trigger: casting.trigger,
-        input: chatInput((turn as Turn).message, exchanges),
-        session: info.id,
-        startedBy: info.startedBy ?? undefined,
-        caller: { traceId: traceIdOf(info.id), spanId: spanIdOf(current.turn) },
-      });
-    };
-    return { casting, start };
-  }
-
-  /** The turn, and then those before it in the history, newest first. */
-  private readTurns({ info, state, current }: Direction): Promise<TurnRow[]> {
-    const matching = `number <= (select number from sessions.turns where session_id = $1 and id = $2)
-      and not number <@ any($3::int4range[])`;
-    return this.database.frequent.query(`${withinBytes(matching, 'number desc')} limit $4`, [
-      info.id,
-      current.turn,
-      state.dropped.map(([first, last]) => `[${first},${last}]`),
-      HISTORY_TURNS + 1,
-    ]);
   }
 
   private async callsOf({ id }: Turn): ReturnType<Traces['spans']> {
