@@ -1,6 +1,6 @@
 // chain10: a webhook, ten steps that each add 1, and the response, with every step stored. Every answer is checked, and the
 // clock stops when the last trace is stored. Exits 1 if a target is missed.
-//   node e2e/bench/chain10.js [CONTENDER...]      BENCH_SECONDS sets the length of each phase (10)
+//   node e2e/bench/chain10.js [CONTENDER...]      BENCH_SECONDS sets the length of each round (5)
 import { contest, judge } from './contest/contest.js';
 import { dbos } from './contest/dbos.js';
 import { greenroom } from './contest/greenroom.js';

@@ -8,24 +8,39 @@ import { eventually } from '@greenroom/local-servers/testing';
 import pg from 'pg';
 import { Pool } from 'undici';
 
-const SECONDS = Number(process.env.BENCH_SECONDS ?? 10);
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 5);
+const ROUNDS = 4;
 const REQUEST = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{"n":0}' };
 const ANSWER = '{"n":10}';
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 
 /**
- * Measures the contenders that the command line names, or all, one after another and each on a new PostgreSQL.
- * A contender's `start` gives the address to load, `stop`, `isSettled` and `countStored`, and may give `watch`, which adds
- * figures of its own to a phase.
+ * Measures the contenders that the command line names, or all, each on a new PostgreSQL. They take turns in short rounds,
+ * so that a change in the machine's speed falls on all alike. A contender gives the `url` to load, `stop`, `isSettled` and
+ * `countStored`, and may give `watch`, which times how long after each answer its trace is stored.
  */
 export async function contest(title, contenders) {
-  const results = {};
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders))
-    results[name] = await measure(contenders[name]);
-  console.log(`${title} on ${availableParallelism()} cores, Node ${process.version}, ${SECONDS} s a phase`);
-  console.table(results);
-  return results;
+  const closers = [];
+  try {
+    const entries = [];
+    for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(contenders))
+      entries.push({ name, server: await enter(contenders[name], closers), one: [], many: [] });
+    for (const entry of entries) entry.warmUp = await load(entry.server, 16, 2 * SECONDS);
+    for (let round = 0; round < ROUNDS; round += 1) {
+      for (const { server, one } of entries) one.push(await load(server, 1, SECONDS / 2));
+      for (const { server, many } of entries) many.push(await load(server, 16, SECONDS, server.watch?.()));
+    }
+    const results = {};
+    for (const entry of entries) results[entry.name] = await figuresOf(entry);
+    console.log(
+      `${title} on ${availableParallelism()} cores, Node ${process.version}, ${ROUNDS} rounds of ${SECONDS} s`,
+    );
+    console.table(results);
+    return results;
+  } finally {
+    for (const close of closers.reverse()) await close();
+  }
 }
 
 /** Prints a figure beside its target, and fails the script if it is missed. One that was not measured is left out. */
@@ -37,62 +52,62 @@ export function judge(name, figure, { atLeast = -Infinity, atMost = Infinity }) 
   if (!met) process.exitCode = 1;
 }
 
-async function measure(start) {
+async function enter(start, closers) {
   const folder = await mkdtemp(join(tmpdir(), 'greenroom-bench-'));
+  closers.push(() => rm(folder, { recursive: true }));
   const postgres = await startPostgres(join(folder, 'postgres'));
-  const database = new pg.Client(postgres.url);
+  const database = new pg.Pool({ connectionString: postgres.url });
+  database.on('error', () => undefined); // Its connections may still be closing when the server stops.
+  const adder = await startAdder();
+  closers.push(
+    () => postgres.stop(),
+    () => database.end(),
+    adder.close,
+  );
+
   const query = async (text, values) => (await database.query(text, values)).rows;
   const count = async (text) => Number((await query(text))[0].count);
-  const adder = await startAdder();
-  let server;
-  try {
-    await database.connect();
-    server = await start({ databaseUrl: postgres.url, folder, adderUrl: adder.url, query, count });
-    await eventually(async () => (await (await fetch(server.url, REQUEST)).text()) === ANSWER, { timeoutMs: 240_000 });
-    const [warmUp, one] = [await load(server, 16), await load(server, 1)];
-    const watcher = server.watch?.();
-    const many = await load(server, 16, watcher?.answered);
-    const own = await watcher?.figures();
+  const server = await start({ databaseUrl: postgres.url, folder, adderUrl: adder.url, query, count });
+  closers.push(server.stop);
+  await eventually(async () => (await (await fetch(server.url, REQUEST)).text()) === ANSWER, { timeoutMs: 240_000 });
+  return server;
+}
 
-    const [answered, stored] = [1 + warmUp.runs + one.runs + many.runs, await server.countStored()];
-    if (stored < answered) throw new Error(`${answered} runs were answered, but only ${stored} are stored whole`);
-    return {
-      '16 clients, runs/s': many.runsPerSecond,
-      '16 clients, p99 ms': many.p99,
-      '1 client, p50 ms': one.p50,
-      'runs stored': stored,
-      ...own,
-    };
-  } finally {
-    await server?.stop();
-    adder.close();
-    await database.end();
-    await postgres.stop();
-    await rm(folder, { recursive: true });
-  }
+async function figuresOf({ name, server, warmUp, one, many }) {
+  const all = (phases, field) => phases.flatMap((phase) => phase[field] ?? []);
+  const [answered, stored] = [1 + all([warmUp, ...one, ...many], 'latencies').length, await server.countStored()];
+  if (stored < answered) throw new Error(`${name} answered ${answered} runs, but has only ${stored} stored whole`);
+  const rounded = (figure) => Number(figure.toFixed(1));
+  const seconds = all(many, 'seconds').reduce((sum, part) => sum + part);
+  return {
+    '16 clients, runs/s': rounded(all(many, 'latencies').length / seconds),
+    '16 clients, p99 ms': rounded(percentile(all(many, 'latencies'), 0.99)),
+    '1 client, p50 ms': rounded(percentile(all(one, 'latencies'), 0.5)),
+    'runs stored': stored,
+    ...(server.watch && { 'trace stored, p99 ms': rounded(percentile(all(many, 'lags'), 0.99)) }),
+  };
 }
 
 /** The clock stops when the last run is stored. */
-async function load({ url, isSettled }, clients, onAnswer) {
+async function load({ url, isSettled }, clients, duration, watcher) {
   const { origin, pathname: path } = new URL(url);
   const pool = new Pool(origin, { connections: clients });
   const latencies = [];
   const start = performance.now();
   async function client() {
-    for (let sent = start; sent - start < SECONDS * 1000; sent = performance.now()) {
+    for (let sent = start; sent - start < duration * 1000; sent = performance.now()) {
       const { body, headers } = await pool.request({ path, ...REQUEST });
       const answer = await body.text();
       if (answer !== ANSWER) throw new Error(`wrong answer: ${answer}`);
       latencies.push(performance.now() - sent);
-      onAnswer?.(headers);
+      watcher?.answered(headers);
     }
   }
   await Promise.all(Array.from({ length: clients }, client));
   await eventually(isSettled, { timeoutMs: 60_000, intervalMs: 10 });
   const seconds = (performance.now() - start) / 1000;
   await pool.close();
-  const [p50, p99] = [0.5, 0.99].map((share) => Number(percentile(latencies, share).toFixed(1)));
-  return { runs: latencies.length, runsPerSecond: Number((latencies.length / seconds).toFixed(1)), p50, p99 };
+  return { latencies, seconds, lags: await watcher?.finish() };
 }
 
 /** Answers `/N` with `{"n": N + 1}`. */

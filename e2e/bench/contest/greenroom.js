@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chainOf, startServe } from '../serve.js';
-import { percentile } from './contest.js';
 
-const LOOK_MS = 100;
+const LOOK_MS = 200;
 const WHOLE_TRACES = `select count(*) from (
   select from traces.spans where status = 'completed' and span_type <> 'OPERATION' group by execution_id having count(*) = 13
 ) runs`;
@@ -48,10 +47,10 @@ function watchTraces(query) {
   const looking = look();
   return {
     answered: (headers) => answeredAt.set(headers['x-greenroom-execution-id'], performance.now()),
-    async figures() {
+    async finish() {
       loading = false;
       await looking;
-      return { 'trace stored, p99 ms': Math.round(percentile(lags, 0.99)) };
+      return lags;
     },
   };
 }
