@@ -3,6 +3,9 @@ import type { Task } from '../machine/state.js';
 import type { StateUse } from '../records/node-state.js';
 import type { Timer } from './timers.js';
 
+/** Made once: every attempt that used its signal ends with an abort, and making an error costs more than most steps. */
+const DROPPED = new DOMException('This operation was aborted', 'AbortError');
+
 /** What the runner is doing for one task at the moment. Once dropped, whatever still comes of it is ignored. */
 export class Attempt {
   readonly timers: Timer[] = [];
@@ -20,7 +23,7 @@ export class Attempt {
 
   get signal(): AbortSignal {
     this.controller ??= new AbortController();
-    if (this.dropped) this.controller.abort();
+    if (this.dropped) this.controller.abort(DROPPED);
     return this.controller.signal;
   }
 
@@ -34,6 +37,6 @@ export class Attempt {
   drop(): void {
     this.dropped = true;
     for (const timer of this.timers) timer.cancel();
-    this.controller?.abort();
+    this.controller?.abort(DROPPED);
   }
 }

@@ -28,11 +28,9 @@ export class SpanBook {
     this.time = new Date(at).toISOString();
   }
 
-  /** What is new since the last call. A span that changed several times comes once. */
+  /** What is new since the last call, as copies that later entries leave alone. A span that changed several times comes once. */
   take(): Trace {
-    const spans = [...this.changed].map((span) =>
-      span.span_type === 'WORKFLOW' || !span.end_time ? { ...span, metadata: { ...span.metadata } } : span,
-    );
+    const spans = [...this.changed].map((span) => ({ ...span, metadata: { ...span.metadata } }));
     const trace = { spans, logs: this.logs };
     this.changed.clear();
     this.logs = [];

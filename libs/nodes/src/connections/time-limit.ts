@@ -7,12 +7,21 @@ export async function within<Result>(
   called: string,
   work: (caller: Caller) => Promise<Result>,
 ): Promise<Result> {
-  const limit = seconds === undefined ? undefined : AbortSignal.timeout(seconds * 1_000);
+  // `AbortSignal.timeout` and `any` would each leave work for the collector, long after a quick call.
+  const limited = new AbortController();
+  const follow = (): void => limited.abort(signal.reason);
+  const expire = (): void => limited.abort(new DOMException(`timed out after ${seconds ?? 0} s`, 'TimeoutError'));
+  const timer = seconds === undefined ? undefined : setTimeout(expire, seconds * 1_000);
+  if (signal.aborted) follow();
+  signal.addEventListener('abort', follow);
   try {
-    return await work({ signal: limit ? AbortSignal.any([signal, limit]) : signal, hide, setInDoubt });
+    return await work({ signal: limited.signal, hide, setInDoubt });
   } catch (error) {
-    const message = limit?.aborted ? `timed out after ${seconds ?? 0} s` : messageOf(firstCause(error));
-    throw new NodeError(`${called}: ${message}`, error instanceof NodeError ? error.retry : {});
+    const cause: unknown = limited.signal.aborted && !signal.aborted ? limited.signal.reason : firstCause(error);
+    throw new NodeError(`${called}: ${messageOf(cause)}`, error instanceof NodeError ? error.retry : {});
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', follow);
   }
 }
 

@@ -1,5 +1,8 @@
 import { freePort, freshEnvironment, query } from '@greenroom/local-servers/testing';
+import { encode } from '@greenroom/workflow';
+import fc from 'fast-check';
 import { KeptLog } from '../../test/probes.js';
+import { joinJson, jsonTexts } from './columns.js';
 import { Database } from './database.js';
 import { isOutage } from './outage.js';
 
@@ -90,6 +93,25 @@ test('a frequent statement is planned once, and for an index even while its tabl
   );
   expect(plans).toEqual({ generic_plans: 2, custom_plans: 0 });
   expect(JSON.stringify(await database.frequent.query(`explain execute ${name}('a')`))).toContain('Index Only Scan');
+});
+
+test('a column of JSON texts crosses as it is, with its gaps', async () => {
+  const value = fc.oneof(fc.string({ unit: 'binary-ascii' }), fc.jsonValue({ stringUnit: 'binary' }));
+  const texts = fc.array(
+    fc.option(
+      value.map((each) => encode(each)),
+      { nil: undefined, freq: 2 },
+    ),
+    { maxLength: 4 },
+  );
+  const crosses = fc.asyncProperty(texts, async (given) => {
+    const rows = await database.query(`select text from unnest($1::int[], ${jsonTexts('$2')}) as c (n, text)`, [
+      [...given.keys()],
+      joinJson(given),
+    ]);
+    expect(rows.map(({ text }) => text ?? undefined)).toEqual(given);
+  });
+  await fc.assert(crosses, { seed: 1 });
 });
 
 test('a connection that dies in a transaction is an outage, a bad query is not, and the pool recovers', async () => {

@@ -5,6 +5,8 @@ const LINGER_MS = 4;
 
 export interface BatchOptions<Item> {
   readonly maxItems?: number;
+  /** How long the next batch gathers on, after one that was shared. */
+  readonly lingerMs?: number;
   /** A batch stays within `maxWeight`, unless one item alone is heavier. */
   readonly weigh?: (item: Item) => number;
   readonly maxWeight?: number;
@@ -25,7 +27,7 @@ interface Pending<Item, Result> {
  */
 export function batched<Item, Result>(
   handle: (items: Item[]) => Promise<readonly Result[]>,
-  { maxItems = 500, weigh = () => 0, maxWeight = 4 * 2 ** 20, isolate }: BatchOptions<Item> = {},
+  { maxItems = 500, lingerMs = LINGER_MS, weigh = () => 0, maxWeight = 4 * 2 ** 20, isolate }: BatchOptions<Item> = {},
 ): (item: Item) => Promise<Result> {
   const queue: Pending<Item, Result>[] = [];
   let draining = false;
@@ -48,7 +50,7 @@ export function batched<Item, Result>(
       );
       const batch = queue.splice(0, end === -1 ? queue.length : end);
       await send(batch);
-      if (end === -1 && batch.length > 1 && queue.length > 0) await pause(LINGER_MS);
+      if (end === -1 && batch.length > 1 && queue.length > 0 && lingerMs > 0) await pause(lingerMs);
     }
     draining = false;
   }

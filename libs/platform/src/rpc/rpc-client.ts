@@ -53,8 +53,9 @@ export function connectRpc<Definition extends RpcDefinition>(
 
   const kept: KeptStreams[] = [];
 
-  function callerOf(method: RpcDefinition[string]): (request: never, callback: Callback) => void {
-    const wire = [method.path, method.requestSerialize, method.responseDeserialize] as const;
+  function callerOf(method: RpcDefinition[string]): (request: unknown, callback: Callback) => void {
+    const serialize = method.requestSerialize as (request: unknown) => Buffer;
+    const wire = [method.path, serialize, method.responseDeserialize] as const;
     if (!method.requestStream)
       return (request, callback) => channel.makeUnaryRequest(...wire, request, metadata, within(DEADLINE_MS), callback);
     const streams = new KeptStreams(() =>
@@ -68,7 +69,7 @@ export function connectRpc<Definition extends RpcDefinition>(
     const call = callerOf(method);
     return [
       name,
-      (request: never) =>
+      (request: unknown) =>
         new Promise((resolve, reject) => {
           call(request, (failure, response) => (failure ? reject(fromStatus(failure, peer.name)) : resolve(response)));
         }),

@@ -1,7 +1,8 @@
-import { scheduler } from '@greenroom/contracts';
-import type { Commit, Entry, Job, Journal, OpenQuestion, Receipt, Stop } from '@greenroom/engine';
+import { scheduler, type bus } from '@greenroom/contracts';
+import type { Commit, Entry, Job, Journal, OpenQuestion, Receipt, Stop, Trace, TraceSize } from '@greenroom/engine';
 import { packEntries, stateWritesOf, uuidFrom, type Packer, type StoredResult } from '@greenroom/runs';
 import { encode } from '@greenroom/workflow';
+import { TraceOutbox } from '../tracing/trace-outbox.js';
 import { partsOf } from '../tracing/trace-parts.js';
 import type { TracePublisher } from '../tracing/trace-publisher.service.js';
 import type { HeldLease } from './held-lease.js';
@@ -28,6 +29,10 @@ export function advances(entries: readonly Entry[]): boolean {
 export class RemoteJournal implements Journal {
   readonly parks = true;
   private number: number;
+  // A failure drops the run, so that whoever takes it over publishes its trace again.
+  private readonly outbox = new TraceOutbox((trace) => {
+    this.publishHeld(trace).catch(() => this.lease.drop('the values of its trace could not be stored'));
+  });
 
   constructor(
     private readonly lease: HeldLease,
@@ -40,18 +45,29 @@ export class RemoteJournal implements Journal {
   }
 
   async append(commit: Commit): Promise<Receipt> {
-    const { lease, packer } = this;
+    const { lease, packer, outbox } = this;
     const { trace, stop } = commit;
     const request = this.requestFor(commit);
-    // The run that dealt a share makes its spans.
-    const size = stop?.type === 'ended' ? stop.traceSize : undefined;
-    const parts = lease.terms.share ? [] : partsOf(lease.terms, trace, size, packer);
+    const isDue = stop !== undefined || outbox.overflowsWith(trace);
+    const parts = isDue ? this.partsOf(outbox.take(trace), stop?.type === 'ended' ? stop.traceSize : undefined) : [];
     await lease.persist(() => packer.upload());
     const inbox = await lease.append(request);
     this.number += 1;
     if (request.advances) this.onAdvance();
-    await this.publisher.publish(parts);
+    if (isDue) await this.publisher.publish(parts);
+    else outbox.hold(trace);
     return { inbox };
+  }
+
+  private async publishHeld(trace: Trace): Promise<void> {
+    const parts = this.partsOf(trace);
+    await this.lease.persist(() => this.packer.upload());
+    await this.publisher.publish(parts);
+  }
+
+  /** The run that dealt a share makes its spans. */
+  private partsOf(trace: Trace, size?: TraceSize): bus.TracePart[] {
+    return this.lease.terms.share ? [] : partsOf(this.lease.terms, trace, size, this.packer);
   }
 
   private requestFor({ entries, progress, questions, state, shares, consumed, reply, stop }: Commit): scheduler.Commit {

@@ -17,16 +17,19 @@ export class SchedulerLink {
     });
   });
 
-  readonly append = batched(
-    async (commits: scheduler.Commit[]) => (await this.peers.scheduler.append({ commits })).standings,
-    { weigh: ({ entriesPacked = '' }) => entriesPacked.length, isolate: (error) => !isUnavailable(error) },
-  );
-
   readonly renew = batched(
     async (leases: scheduler.LeaseId[]) => (await this.peers.scheduler.renew({ leases })).standings,
   );
 
+  // The scheduler is quicker with the commits of runs that go on, and they should not wait for the others.
+  private readonly appendGoingOn = this.appender({ lingerMs: 0 });
+  private readonly appendStopping = this.appender();
+
   constructor(private readonly peers: Peers) {}
+
+  append(commit: scheduler.Commit): Promise<scheduler.Standing> {
+    return commit.stop ? this.appendStopping(commit) : this.appendGoingOn(commit);
+  }
 
   unpackerFor(executionId: string): Unpacker {
     return new Unpacker(this.peers.scheduler, executionId);
@@ -34,6 +37,14 @@ export class SchedulerLink {
 
   reportWorker(report: scheduler.ReportWorkerRequest): Promise<unknown> {
     return this.peers.scheduler.reportWorker(report);
+  }
+
+  private appender(options?: { lingerMs: number }): (commit: scheduler.Commit) => Promise<scheduler.Standing> {
+    return batched(async (commits: scheduler.Commit[]) => (await this.peers.scheduler.append({ commits })).standings, {
+      ...options,
+      weigh: ({ entriesPacked = '' }) => entriesPacked.length,
+      isolate: (error) => !isUnavailable(error),
+    });
   }
 }
 

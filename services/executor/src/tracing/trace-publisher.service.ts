@@ -3,8 +3,11 @@ import { batched, Bus, Lifetime, pause } from '@greenroom/platform';
 import { Injectable } from '@nestjs/common';
 import { MESSAGE_WEIGHT, weightOfPart } from './trace-parts.js';
 
-/** The pause after a message that had room to spare. What gathers meanwhile costs the collector one transaction. */
-const LINGER_MS = 20;
+/**
+ * The pause after a message that had room to spare. What gathers meanwhile costs the collector one transaction, so the
+ * pause grows with the load.
+ */
+const [LINGER_MS_A_PART, LONGEST_LINGER_MS] = [15, 100];
 
 /** Publishes the spans and logs of all runs, several to a message. What is lost is published again from the journal. */
 @Injectable()
@@ -12,7 +15,8 @@ export class TracePublisher {
   private readonly send = batched(
     async (parts: { part: bus.TracePart; weight: number }[]) => {
       await this.bus.send(SPANS, { parts: parts.map(({ part }) => part) });
-      if (parts.reduce((sum, { weight }) => sum + weight, 0) < MESSAGE_WEIGHT / 2) await pause(LINGER_MS);
+      const hadRoom = parts.reduce((sum, { weight }) => sum + weight, 0) < MESSAGE_WEIGHT / 2;
+      if (hadRoom) await pause(Math.min(parts.length * LINGER_MS_A_PART, LONGEST_LINGER_MS));
       return [];
     },
     { weigh: ({ weight }) => weight, maxWeight: MESSAGE_WEIGHT },

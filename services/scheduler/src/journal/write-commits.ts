@@ -1,5 +1,5 @@
 import type { scheduler } from '@greenroom/contracts';
-import { columnsOf, type Sql } from '@greenroom/platform';
+import { columnsOf, joinJson, jsonTexts, type Sql } from '@greenroom/platform';
 import { ENDED_COLUMNS, type Ended } from '../metrics/run-metrics.service.js';
 import type { ActiveRun, ActiveState } from '../queue/active-run.js';
 
@@ -20,11 +20,11 @@ const dateOf = (time: number | undefined): Date | undefined => (time === undefin
 export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Promise<Ended[]> {
   const changed = await sql.query<Ended | { status: null }>(
     `with c as (
-       select * from unnest($1::uuid[], $2::int[], $3::text[], $4::text[], $5::bool[], $6::bool[], $7::timestamptz[], $8::int[],
-         $9::timestamptz[], $10::text[], $11::text[], $12::text[], $13::text[], $14::bool[], $15::timestamptz[], $16::int[],
-         $17::bigint[], $18::bigint[], $19::numeric[])
-       as c (id, number, entries, state, has_mail, advances, started_at, done,
-         wake_at, reply, status, error, result, resumable, ended_at, trace_logs, input_tokens, output_tokens, cost)
+       select * from unnest($1::uuid[], $2::int[], $3::text[], $4::bool[], $5::bool[], $6::timestamptz[], $7::int[],
+         $8::timestamptz[], $9::text[], $10::text[], $11::text[], $12::bool[], $13::timestamptz[], $14::int[],
+         $15::bigint[], $16::bigint[], $17::numeric[], ${jsonTexts('$18')}, ${jsonTexts('$19')})
+       as c (id, number, state, has_mail, advances, started_at, done, wake_at, reply, status, error, resumable, ended_at,
+         trace_logs, input_tokens, output_tokens, cost, entries, result)
      ), journaled as (
        insert into scheduler.journal select id, number, entries from c where entries is not null
      ), moved as (
@@ -41,28 +41,30 @@ export async function writeCommits(sql: Sql, accepted: readonly Accepted[]): Pro
        input_tokens = c.input_tokens, output_tokens = c.output_tokens, cost = c.cost
      from c where e.id = c.id and e.id = any($1) and e.status is null and (c.status is not null or c.reply is not null)
      returning ${ENDED_COLUMNS}`,
-    columnsOf(
-      accepted,
-      ({ commit }) => commit.executionId,
-      ({ commit }) => commit.number,
-      ({ commit }) => commit.entriesPacked,
-      ({ state }) => state,
-      ({ hasMail }) => hasMail,
-      ({ commit }) => commit.advances,
-      ({ commit, run }) => run.started_at ?? dateOf(commit.startedAt),
-      ({ commit }) => commit.done,
-      ({ commit }) => dateOf(commit.wakeAt && commit.wakeAt - WAKE_EARLY_MS),
-      ({ commit }) => commit.replyPacked,
-      ({ commit }) => commit.ending?.status,
-      ({ commit }) => commit.ending?.errorJson,
-      ({ commit }) => commit.ending?.resultPacked,
-      ({ commit }) => commit.ending?.resumable ?? false,
-      ({ commit }) => dateOf(commit.ending?.at),
-      ({ commit, run }) => commit.ending?.traceLogs ?? run.trace_logs,
-      ({ commit: { ending } }) => (ending ? ending.inputTokens : 0),
-      ({ commit: { ending } }) => (ending ? ending.outputTokens : 0),
-      ({ commit: { ending } }) => (ending ? ending.cost : 0),
-    ),
+    [
+      ...columnsOf(
+        accepted,
+        ({ commit }) => commit.executionId,
+        ({ commit }) => commit.number,
+        ({ state }) => state,
+        ({ hasMail }) => hasMail,
+        ({ commit }) => commit.advances,
+        ({ commit, run }) => run.started_at ?? dateOf(commit.startedAt),
+        ({ commit }) => commit.done,
+        ({ commit }) => dateOf(commit.wakeAt && commit.wakeAt - WAKE_EARLY_MS),
+        ({ commit }) => commit.replyPacked,
+        ({ commit }) => commit.ending?.status,
+        ({ commit }) => commit.ending?.errorJson,
+        ({ commit }) => commit.ending?.resumable ?? false,
+        ({ commit }) => dateOf(commit.ending?.at),
+        ({ commit, run }) => commit.ending?.traceLogs ?? run.trace_logs,
+        ({ commit: { ending } }) => (ending ? ending.inputTokens : 0),
+        ({ commit: { ending } }) => (ending ? ending.outputTokens : 0),
+        ({ commit: { ending } }) => (ending ? ending.cost : 0),
+      ),
+      joinJson(accepted.map(({ commit }) => commit.entriesPacked)),
+      joinJson(accepted.map(({ commit }) => commit.ending?.resultPacked)),
+    ],
   );
   return changed.filter((run) => run.status !== null);
 }

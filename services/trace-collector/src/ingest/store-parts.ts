@@ -1,5 +1,5 @@
 import type { bus } from '@greenroom/contracts';
-import { columnsOf, type Sql } from '@greenroom/platform';
+import { columnsOf, joinJson, jsonTexts, type Sql } from '@greenroom/platform';
 import { foldedColumn } from '../logs/folding.js';
 import { endingColumns, endingsFrom, isWhole, recordWhole } from './whole-traces.js';
 
@@ -15,8 +15,8 @@ export async function storeParts(sql: Sql, parts: readonly bus.TracePart[], expo
        insert into traces.spans
        select distinct on (id, position) id, position, revision, type, node_id, status,
          to_timestamp(start_ms / 1000), to_timestamp(end_ms / 1000), packed, task, worker
-       from unnest($1::uuid[], $2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[], $9::text[], $10::text[], $24::text[])
-         as s (id, position, revision, type, node_id, status, start_ms, end_ms, packed, task, worker)
+       from unnest($1::uuid[], $2::int[], $3::int[], $4::text[], $5::text[], $6::text[], $7::float8[], $8::float8[], $9::text[], $10::text[], ${jsonTexts('$24')})
+         as s (id, position, revision, type, node_id, status, start_ms, end_ms, task, worker, packed)
        order by id, position, revision desc
        on conflict (execution_id, position) do update
        set revision = excluded.revision, span_type = excluded.span_type, status = excluded.status,
@@ -44,8 +44,8 @@ export async function storeParts(sql: Sql, parts: readonly bus.TracePart[], expo
         ({ span }) => span.status,
         ({ span }) => span.startTime,
         ({ span }) => span.endTime,
-        ({ span }) => span.spanPacked,
         ({ span }) => span.task,
+        ({ span }) => span.worker,
       ),
       ...columnsOf(
         logs,
@@ -63,7 +63,7 @@ export async function storeParts(sql: Sql, parts: readonly bus.TracePart[], expo
         ({ line }) => line.status,
         ({ line }) => foldedColumn(line.messageJson),
       ),
-      spans.map(({ span }) => span.worker ?? null),
+      joinJson(spans.map(({ span }) => span.spanPacked)),
       ...endingColumns(parts.filter(isWhole)),
     ],
   );
