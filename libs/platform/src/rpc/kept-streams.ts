@@ -1,5 +1,4 @@
-import type { Duplex } from 'node:stream';
-import { status, type StatusObject } from '@grpc/grpc-js';
+import { status, type ClientDuplexStream, type StatusObject } from '@grpc/grpc-js';
 
 /** A stream stays with one replica, and holds up its stop. After this long, calls go to the next. */
 export const STREAM_AGE_MS = 1_000;
@@ -8,7 +7,7 @@ export type Failure = Pick<StatusObject, 'code' | 'details'>;
 export type Callback = (failure: Failure | null, response?: unknown) => void;
 
 interface Kept {
-  readonly stream: Duplex;
+  readonly stream: ClientDuplexStream<unknown, unknown>;
   isOld: boolean;
   waiting?: Callback;
 }
@@ -20,7 +19,7 @@ interface Kept {
 export class KeptStreams {
   private readonly idle = new Set<Kept>();
 
-  constructor(private readonly open: () => Duplex) {}
+  constructor(private readonly open: () => ClientDuplexStream<unknown, unknown>) {}
 
   call(request: unknown, callback: Callback): void {
     const [kept = this.start()] = this.idle;
