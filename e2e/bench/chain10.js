@@ -3,7 +3,7 @@
 //   node e2e/bench/chain10.js [CONTENDER...]      BENCH_SECONDS sets the length of each round (5)
 import { contest, judge } from './contest/contest.js';
 import { dbos } from './contest/dbos.js';
-import { greenroom } from './contest/greenroom.js';
+import { greenroom, onPeersNode } from './contest/greenroom.js';
 import { n8n } from './contest/n8n.js';
 import { temporal } from './contest/temporal.js';
 import { additions } from './serve.js';
@@ -20,6 +20,7 @@ const functions = () =>
 const { greenroom: ours = {}, dbos: theirs = {} } = await contest('chain10', {
   greenroom: greenroom(setFields),
   dbos: dbos(),
+  'greenroom-node24': greenroom(setFields, { start: onPeersNode }),
   'greenroom-functions': greenroom(functions),
   'greenroom-processes': greenroom(setFields, { start: startServices }),
   n8n,

@@ -1,7 +1,7 @@
 // http10: as chain10, but each step asks a local server to add 1, and is committed before the next. Exits 1 if a target is missed.
 import { contest, judge } from './contest/contest.js';
 import { dbos } from './contest/dbos.js';
-import { greenroom } from './contest/greenroom.js';
+import { greenroom, onPeersNode } from './contest/greenroom.js';
 
 const calls = (adderUrl) =>
   Array.from({ length: 10 }, (_, at) => ({
@@ -10,9 +10,12 @@ const calls = (adderUrl) =>
     config: { url: `${adderUrl}/{{data.body.n}}` },
   }));
 
+const answer = '{{data.body}}';
+
 const { greenroom: ours = {}, dbos: theirs = {} } = await contest('http10', {
-  greenroom: greenroom(calls, { answer: '{{data.body}}' }),
+  greenroom: greenroom(calls, { answer }),
   dbos: dbos({ overHttp: true }),
+  'greenroom-node24': greenroom(calls, { answer, start: onPeersNode }),
 });
 judge("16 clients, times DBOS's runs/s", ours['16 clients, runs/s'] / theirs['16 clients, runs/s'], { atLeast: 1.5 });
 judge('trace stored, p99 ms', ours['trace stored, p99 ms'], { atMost: 1_000 });

@@ -12,10 +12,10 @@ const GREENROOM = fileURLToPath(new URL('../../libs/cli/bin/greenroom.js', impor
 const [key, secretKey] = [0, 1].map(() => randomBytes(16).toString('hex'));
 
 /** A ready `greenroom serve` with a new data folder, and default settings but for `env`. */
-export async function startServe(env = {}) {
+export async function startServe(env = {}, node = process.execPath) {
   const [folder, port] = await Promise.all([mkdtemp(join(tmpdir(), 'greenroom-bench-')), freePort()]);
   const { PATH, HOME } = process.env;
-  const child = spawn(process.execPath, [GREENROOM, 'serve', '--port', port, '--data-dir', folder], {
+  const child = spawn(node, [GREENROOM, 'serve', '--port', port, '--data-dir', folder], {
     env: { PATH, HOME, GREENROOM_ADMIN_KEY: key, GREENROOM_SECRET_KEY: secretKey, ...env },
     stdio: ['ignore', 'ignore', 'inherit'],
   });

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chainOf, startServe } from '../serve.js';
+import { installPrograms } from './peer-programs.js';
 
 const LOOK_MS = 200;
 const WHOLE_TRACES = `select count(*) from (
   select from traces.spans where status = 'completed' and span_type <> 'OPERATION' group by execution_id having count(*) = 13
 ) runs`;
+
+export const onPeersNode = (env) => startServe(env, installPrograms());
 
 /** Runs the ten nodes that `stepsFor` gives between a webhook and its response. */
 export function greenroom(stepsFor, { start = startServe, answer = '{{data}}' } = {}) {

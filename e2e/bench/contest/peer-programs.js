@@ -21,11 +21,17 @@ function installOnce(name, install) {
   return folder;
 }
 
-/** Gives the `node_modules` that has the packages. Their install scripts stay off, since some report usage. */
-export function installPeer(name, packages) {
-  installOnce('programs', (folder) =>
+/** Gives the path of the peers' Node. */
+export function installPrograms() {
+  const programs = installOnce('programs', (folder) =>
     execFileSync('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...PROGRAMS], { stdio }),
   );
+  return join(programs, 'bin/node');
+}
+
+/** Gives the `node_modules` that has the packages. Their install scripts stay off, since some report usage. */
+export function installPeer(name, packages) {
+  installPrograms();
   const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   const installed = installOnce(name, (folder) =>
     execFileSync('npm', ['install', '--prefix', folder, ...options, ...packages], {

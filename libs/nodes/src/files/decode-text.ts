@@ -24,9 +24,7 @@ export function decodeText(
   const start = Buffer.from(bytes.subarray(0, 3)).toString('hex');
   const label = Object.entries(MARKS).find(([mark]) => start.startsWith(mark))?.[1] ?? encoding ?? 'utf-8';
   try {
-    // Unless it is streaming, Node 20 reads windows-1252 as Latin-1, which has no euro sign.
-    const decoder = new TextDecoder(label, { fatal: true });
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return decodeWhole(new TextDecoder(label, { fatal: true }), bytes);
   } catch {
     throw new NodeError(`${name} is not text in ${label}; ${advice}`, { permanent: true });
   }
@@ -42,4 +40,10 @@ function isEncoding(label: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Unless it is streaming, Node 20 reads windows-1252 as Latin-1, which has no euro sign. Streaming is slow to start. */
+export function decodeWhole(decoder: InstanceType<typeof TextDecoder>, bytes: Uint8Array): string {
+  if (decoder.encoding === 'utf-8') return decoder.decode(bytes);
+  return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }

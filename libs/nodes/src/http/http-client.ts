@@ -3,14 +3,15 @@ import { unescape } from 'node:querystring';
 import type { HttpConfig } from '@greenroom/connections';
 import { NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engine';
 import type { Fetch } from '@greenroom/models';
-import { Agent, fetch, type Dispatcher, type RequestInit } from 'undici';
-import { abortable, firstCause } from '../connections/time-limit.js';
+import type { LimitName } from '@greenroom/workflow';
+import { Agent, fetch, type RequestInit } from 'undici';
+import { abortable } from '../connections/time-limit.js';
 import { configOf } from '../connections/use.js';
 import { AccessTokens } from './access-tokens.js';
 import { addressed, basic, signed } from './credentials.js';
 import { guardedConnector, type AllowedHosts } from './guard.js';
 import { firstOf } from './headers.js';
-import { ACCEPTED_ENCODINGS, readBody } from './read-body.js';
+import { ACCEPTED_ENCODINGS, receive, type ResponseHead } from './receive.js';
 import { REDIRECT_STATUSES, redirected } from './redirect.js';
 
 const MAX_REDIRECTS = 10;
@@ -22,9 +23,7 @@ export class HttpClient {
   private readonly guarded: Agent;
   /** For the origins of connections. Its sockets are kept apart, so that no other request can reuse one. */
   private readonly trusted: Agent;
-  private readonly tokens = new AccessTokens(async (request, signal) =>
-    responseOf(await dispatch(this.trusted, request, signal), request),
-  );
+  private readonly tokens = new AccessTokens((request, signal) => dispatch(this.trusted, request, signal));
 
   constructor(allowHosts: AllowedHosts) {
     setMaxListeners(0, this.closing.signal);
@@ -38,11 +37,8 @@ export class HttpClient {
     let request = addressed(first);
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
       const response = await this.exchange(request, signal);
-      const location = firstOf(response.headers.location);
-      if (location === undefined || !REDIRECT_STATUSES.includes(response.statusCode))
-        return responseOf(response, request);
-      await response.body.dump();
-      request = redirected(request, response.statusCode, location);
+      if (!isRedirect(response)) return response;
+      request = redirected(request, response.status, firstOf(response.headers.location) ?? '');
     }
     throw new NodeError(`it redirects more than ${MAX_REDIRECTS} times`, { permanent: true });
   }
@@ -64,49 +60,45 @@ export class HttpClient {
     this.closing.abort();
   }
 
-  private async exchange(request: HttpRequest, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+  private async exchange(request: HttpRequest, signal: AbortSignal): Promise<HttpResponse> {
     const { via } = request;
-    if (!via) return dispatch(this.guarded, request, signal);
+    if (!via) return dispatch(this.guarded, request, signal, isRedirect);
     const config = configOf<HttpConfig>(via.connection);
-    if (config.auth !== 'oauth2') return dispatch(this.trusted, signed(request, config), signal);
+    if (config.auth !== 'oauth2') return dispatch(this.trusted, signed(request, config), signal, isRedirect);
 
     for (let refused: string | undefined; ;) {
       const token = await abortable(this.tokens.get(config, refused), signal);
       via.hide(token);
-      const response = await dispatch(this.trusted, signed(request, config, token), signal);
-      if (response.statusCode !== 401 || refused !== undefined) return response;
-      await response.body.dump();
+      const response = await dispatch(this.trusted, signed(request, config, token), signal, isRedirect);
+      if (response.status !== 401 || refused !== undefined) return response;
       refused = token;
     }
   }
 }
 
+/** The body of a response that is `passedOver` is not read. */
 async function dispatch(
   agent: Agent,
-  { method, url, headers, body }: HttpRequest,
+  { method, url, headers, body, isFile }: HttpRequest,
   signal: AbortSignal,
-): Promise<Dispatcher.ResponseData> {
+  passedOver?: (head: ResponseHead) => boolean,
+): Promise<HttpResponse> {
   const { origin, pathname, search, username, password } = new URL(url);
   const login = (username || password) && { authorization: basic(unescape(username), unescape(password)) };
-  try {
-    return await agent.request({
-      origin,
-      path: pathname + search,
-      method,
-      headers: { ...DEFAULT_HEADERS, ...login, ...headers },
-      body,
-      signal,
-    });
-  } catch (error) {
-    throw firstCause(error);
+  const request = {
+    origin,
+    path: pathname + search,
+    method,
+    headers: { ...DEFAULT_HEADERS, ...login, ...headers },
+    body,
+  };
+  function limitFor(head: ResponseHead): LimitName | undefined {
+    if (passedOver?.(head)) return undefined;
+    return head.status < 400 && isFile?.(firstOf(head.headers['content-type']) ?? '') ? 'fileBytes' : 'valueBytes';
   }
+  return receive(agent, request, limitFor, signal);
 }
 
-async function responseOf(
-  { statusCode: status, headers, body }: Dispatcher.ResponseData,
-  { isFile }: HttpRequest,
-): Promise<HttpResponse> {
-  const limit = status < 400 && isFile?.(firstOf(headers['content-type']) ?? '') ? 'fileBytes' : 'valueBytes';
-  const bytes = await readBody(body, limit, firstOf(headers['content-encoding']));
-  return { status, headers: { ...headers } as HttpResponse['headers'], body: bytes };
+function isRedirect({ status, headers }: ResponseHead): boolean {
+  return REDIRECT_STATUSES.includes(status) && headers.location !== undefined;
 }

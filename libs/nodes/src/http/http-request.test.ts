@@ -110,10 +110,12 @@ describe('the response', () => {
 
   test('is awaited for 30 s by default', async () => {
     const { origin } = await serve(() => {});
-    const soon = AbortSignal.timeout(50);
-    const timeout = jest.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(soon);
+    const real = setTimeout;
+    const hurried = (act, ms, ...more) => real(act, ms === 30_000 ? 50 : ms, ...more);
+    const timeout = jest.spyOn(globalThis, 'setTimeout').mockImplementation(hurried);
     expect((await runNode('http-request', { url: origin })).error).toBe(`GET ${origin}: timed out after 30 s`);
-    expect(timeout).toHaveBeenCalledWith(30_000);
+    expect(timeout).toHaveBeenCalledWith(expect.any(Function), 30_000);
+    timeout.mockRestore();
   });
 
   test('that is cut off names the host, but not the path', async () => {

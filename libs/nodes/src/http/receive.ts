@@ -1,0 +1,81 @@
+import { promisify } from 'node:util';
+import { brotliDecompress, unzip } from 'node:zlib';
+import { NodeError, type HttpResponse } from '@greenroom/engine';
+import { LIMITS, theLimit, type LimitName } from '@greenroom/workflow';
+import type { Dispatcher } from 'undici';
+import { firstCause } from '../connections/time-limit.js';
+import { firstOf } from './headers.js';
+
+type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
+
+const DECODERS = new Map<string, Decoder>([
+  ['gzip', promisify(unzip)],
+  ['deflate', promisify(unzip)],
+  ['br', promisify(brotliDecompress)],
+]);
+
+export const ACCEPTED_ENCODINGS = [...DECODERS.keys()].join(', ');
+
+export type ResponseHead = Omit<HttpResponse, 'body'>;
+
+/**
+ * Makes a request, and gives its response with the body decompressed. It stops as soon as either form passes the limit
+ * that `limitFor` gives. With no limit the body is not wanted, and is left empty.
+ */
+export async function receive(
+  agent: Dispatcher,
+  request: Dispatcher.DispatchOptions,
+  limitFor: (head: ResponseHead) => LimitName | undefined,
+  signal: AbortSignal,
+): Promise<HttpResponse> {
+  // Undici's `request` would make a stream of each body, which costs more than the rest of a short call.
+  const chunks: Buffer[] = [];
+  let head: ResponseHead = { status: 0, headers: {} };
+  let limit: LimitName | undefined;
+  let size = 0;
+  let abort = (): void => undefined;
+  const onAbort = (): void => abort();
+  signal.addEventListener('abort', onAbort);
+  await new Promise<void>((resolve, reject) => {
+    agent.dispatch(request, {
+      onRequestStart(controller) {
+        abort = () => controller.abort(signal.reason as Error);
+        if (signal.aborted) abort();
+      },
+      onResponseStart(controller, status, headers) {
+        if (status < 200) return;
+        head = { status, headers: { ...headers } as HttpResponse['headers'] };
+        if ((limit = limitFor(head))) return;
+        resolve();
+        controller.abort(new Error('the body is not wanted'));
+      },
+      onResponseData(controller, chunk) {
+        chunks.push(chunk);
+        if (limit && (size += chunk.length) > LIMITS[limit]) controller.abort(tooLarge(limit));
+      },
+      onResponseEnd: () => resolve(),
+      onResponseError: (_, error) => reject(firstCause(error) as Error),
+    });
+  }).finally(() => signal.removeEventListener('abort', onAbort));
+  const bytes = Buffer.concat(chunks);
+  return { ...head, body: limit ? await decompress(bytes, limit, firstOf(head.headers['content-encoding'])) : bytes };
+}
+
+async function decompress(bytes: Buffer, limit: LimitName, encoding = 'identity'): Promise<Uint8Array> {
+  if (bytes.length === 0 || /^(identity)?$/i.test(encoding)) return bytes;
+
+  const decoder = DECODERS.get(encoding.toLowerCase());
+  if (!decoder) throw new NodeError(`the response has the unknown encoding "${encoding}"`, { permanent: true });
+  try {
+    return await decoder(bytes, { maxOutputLength: LIMITS[limit] });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw code === 'ERR_BUFFER_TOO_LARGE'
+      ? tooLarge(limit)
+      : new NodeError(`the response is not ${encoding}: ${message}`);
+  }
+}
+
+function tooLarge(limit: LimitName): NodeError {
+  return new NodeError(`the response is larger than ${theLimit(limit)}`, { permanent: true });
+}
