@@ -18,6 +18,6 @@ export * from './statistics/statistics.js';
 export * from './traces.js';
 export * from './trials.js';
 export * from './values/chunks.js';
-export { Packer, REFERENCES } from './values/packer.js';
+export { Packer } from './values/packer.js';
 export * from './values/unpacker.js';
 export * from './workflows.js';

@@ -81,7 +81,10 @@ export class RunStarter {
       if (isUnavailable(error)) return persist(attempt, AbortSignal.timeout(PATIENCE_MS));
       throw error;
     });
-    if (refusal !== undefined) throw new Refusal('busy', refusal);
+    if (refusal !== undefined) {
+      if (packer.hasValues || submission.fileIds.length > 0) await this.peers.scheduler.discardValues({ executionId });
+      throw new Refusal('busy', refusal);
+    }
     if (fingerprint !== submission.fingerprint) {
       throw new Refusal('unprocessable', 'that idempotency key was already used for a different request');
     }

@@ -40,7 +40,7 @@ export class SqlPool implements Sql {
       throw error;
     } finally {
       // As the pool does after a failed query: its prepared statements may no longer be what the client takes them for.
-      client.release(transaction.hasFailed);
+      client.release(transaction.failure);
     }
   }
 
@@ -50,8 +50,8 @@ export class SqlPool implements Sql {
 }
 
 class OpenTransaction implements Transaction {
-  /** The server never sees a statement whose values cannot be written out, and would commit the others. */
-  hasFailed = false;
+  /** The first, which says why the later statements failed too. */
+  failure: Error | undefined;
   private ending: Promise<QueryResult> | undefined;
 
   constructor(
@@ -75,8 +75,9 @@ class OpenTransaction implements Transaction {
   }
 
   async commit(): Promise<void> {
-    // After a failed statement, PostgreSQL answers a commit by rolling back, with no error.
-    const { command } = await (this.ending ??= this.send({ text: this.hasFailed ? 'rollback' : 'commit' }));
+    // PostgreSQL never sees a statement whose values cannot be written out. After one that it has seen fail, it answers a
+    // commit by rolling back, with no error.
+    const { command } = await (this.ending ??= this.send({ text: this.failure ? 'rollback' : 'commit' }));
     if (command !== 'COMMIT') throw new Error('the transaction was rolled back, since a statement in it failed');
   }
 
@@ -90,9 +91,8 @@ class OpenTransaction implements Transaction {
     process.nextTick(() => stream.uncork());
     return new Promise((resolve, reject) => {
       this.client.query(statement, (error: Error | null, result) => {
-        if (!error) return resolve(result);
-        this.hasFailed = true;
-        reject(error);
+        if (error) reject((this.failure ??= error));
+        else resolve(result);
       });
     });
   }

@@ -42,8 +42,7 @@ export class KeptStreams {
       waiting?.(failure, response);
     };
     kept.stream.on('data', (response) => {
-      if (kept.isOld) kept.stream.end();
-      else this.idle.add(kept);
+      if (!kept.isOld) this.idle.add(kept);
       settle(null, response);
     });
     kept.stream.on('error', () => undefined); // Its status follows.
@@ -56,8 +55,10 @@ export class KeptStreams {
     return kept;
   }
 
+  /** A request that it carries is still answered. */
   private retire(kept: Kept): void {
+    if (!kept.isOld) kept.stream.end();
     kept.isOld = true;
-    if (this.idle.delete(kept)) kept.stream.end();
+    this.idle.delete(kept);
   }
 }

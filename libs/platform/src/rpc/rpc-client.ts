@@ -86,8 +86,14 @@ function within(ms: number): CallOptions {
   return { deadline: Date.now() + ms };
 }
 
-/** Statuses that the transport gives when a connection fails under a call. */
-const INTERRUPTED = [status.UNAVAILABLE, status.DEADLINE_EXCEEDED, status.CANCELLED, status.INTERNAL];
+/** Statuses that the transport gives when a connection fails under a call, or a replica is not upgraded yet. */
+const INTERRUPTED = [
+  status.UNAVAILABLE,
+  status.DEADLINE_EXCEEDED,
+  status.CANCELLED,
+  status.INTERNAL,
+  status.UNIMPLEMENTED,
+];
 /** These are INTERNAL too, but would fail again however often the call was repeated. */
 const UNSERIALIZABLE = /^(Request message serialization failure|Error (de)?serializing)/;
 

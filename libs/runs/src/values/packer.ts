@@ -26,6 +26,10 @@ export class Packer {
     private readonly executionId: string,
   ) {}
 
+  get hasValues(): boolean {
+    return this.stored.size > 0;
+  }
+
   /** The text may be used only after `upload`. */
   pack(record: object): string {
     const references: Reference[] = [];

@@ -1,10 +1,8 @@
 import { scheduler } from '@greenroom/contracts';
 import { batched, Database, isOutage, Refusal, RpcController } from '@greenroom/platform';
-import { REFERENCES } from '@greenroom/runs';
 import { Backlog } from '../queue/backlog.service.js';
 import { Dispatcher } from '../queue/dispatcher.service.js';
-import { deleteChunks, deleteFiles, unusedFiles } from '../retention/stray-values.js';
-import { earlierRun, submit } from './submit.js';
+import { earlierRuns, submit } from './submit.js';
 
 @RpcController(scheduler.SchedulerServiceService)
 export class SubmissionController {
@@ -47,24 +45,18 @@ export class SubmissionController {
     const { fresh, ready } = await this.database.frequent.transaction((sql) => submit(sql, allowed));
     this.dispatcher.dispatch(ready);
 
-    const results = submissions.map(async (submission): Promise<scheduler.SubmitResult> => {
+    const earlier = await earlierRuns(
+      this.database.frequent,
+      submissions.filter(({ executionId }) => !fresh.has(executionId)),
+    );
+    return submissions.map((submission) => {
       const { executionId, fingerprint } = submission;
-      const run = fresh.has(executionId) ? { executionId, fingerprint } : await earlierRun(this.database, submission);
+      const run = fresh.has(executionId) ? { executionId, fingerprint } : earlier.get(executionId);
       if (run) return { ...run, unknownProgram: false };
       const refusal = refusals.get(submission);
       if (refusal === undefined) throw new Error(`${executionId} was neither stored nor found`);
-      await this.discardValues(submission);
       return { executionId, unknownProgram: false, refusal };
     });
-    return Promise.all(results);
-  }
-
-  /** Nothing else would delete what was uploaded for it, unless retention is on. */
-  private async discardValues({ executionId, jobPacked, fileIds }: scheduler.Submission): Promise<void> {
-    if (fileIds.length === 0 && !jobPacked.includes(REFERENCES)) return;
-    const files = await unusedFiles(this.database, [executionId]);
-    await this.database.transaction((sql) => deleteFiles(sql, files));
-    while ((await deleteChunks(this.database, [executionId])).more);
   }
 
   /** Gives the hashes, among those of the submissions, whose programs are stored. */

@@ -4,6 +4,7 @@ import { admitLocked, type Ready } from '../queue/admit.js';
 import { recordFileUses } from '../values/file-uses.js';
 
 type Submission = scheduler.Submission;
+type Earlier = Pick<Submission, 'executionId' | 'fingerprint'>;
 
 export interface Submitted {
   /** The ids of the runs that were new. */
@@ -77,14 +78,22 @@ function insertRuns(sql: Sql, submissions: readonly Submission[]): Promise<(Read
   );
 }
 
-/** The run that a submission repeats, by its id or its idempotency key. */
-export async function earlierRun(
-  sql: Sql,
-  { executionId, workflowId, idempotencyKey }: Submission,
-): Promise<Pick<Submission, 'executionId' | 'fingerprint'> | undefined> {
-  const [row] = await sql.query<{ id: string; fingerprint: string | null }>(
-    'select id, fingerprint from scheduler.executions where id = $1 or (workflow_id = $2 and idempotency_key = $3)',
-    [executionId, workflowId, idempotencyKey],
+/** The runs that submissions repeat, by their ids or their idempotency keys, under the submissions' ids. */
+export async function earlierRuns(sql: Sql, submissions: readonly Submission[]): Promise<Map<string, Earlier>> {
+  if (submissions.length === 0) return new Map();
+  const rows = await sql.query<{ asked: string; id: string; fingerprint: string | null }>(
+    `select s.id as asked, e.* from unnest($1::uuid[], $2::uuid[], $3::text[]) s (id, workflow_id, key), lateral (
+       select id, fingerprint from scheduler.executions where id = s.id
+       union all
+       select id, fingerprint from scheduler.executions where workflow_id = s.workflow_id and idempotency_key = s.key
+       limit 1
+     ) e`,
+    columnsOf(
+      submissions,
+      (s) => s.executionId,
+      (s) => s.workflowId,
+      (s) => s.idempotencyKey,
+    ),
   );
-  return row && { executionId: row.id, fingerprint: row.fingerprint ?? undefined };
+  return new Map(rows.map((row) => [row.asked, { executionId: row.id, fingerprint: row.fingerprint ?? undefined }]));
 }

@@ -28,12 +28,13 @@ export class LeasesController {
   ) {}
 
   async claim({ executionIds }: scheduler.ClaimRequest): Promise<scheduler.ClaimResponse> {
+    // With `state = 'ready'`, a plan made on a quiet day could read every ready run to find these few.
     const rows = await this.database.frequent.query<LeaseRow>(
       `with claimed as (
          update scheduler.active set state = 'leased', since = now(), epoch = nextval('scheduler.epochs'), undelivered = false,
            awaiting = null
          where execution_id = any(array(
-           select execution_id from scheduler.active where execution_id = any($1::uuid[]) and state = 'ready'
+           select execution_id from scheduler.active where execution_id = any($1::uuid[]) and state is not distinct from 'ready'
            order by execution_id for update
          ))
          returning execution_id, epoch, commits, retrace, has_mail, parent_id

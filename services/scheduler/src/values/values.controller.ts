@@ -1,5 +1,6 @@
 import { scheduler } from '@greenroom/contracts';
 import { Database, Refusal, RpcController } from '@greenroom/platform';
+import { deleteChunks, deleteFiles, unusedFiles } from '../retention/stray-values.js';
 import { recordFileUses } from './file-uses.js';
 
 /** Large values and files, which entries, spans and results refer to by hash. */
@@ -49,5 +50,12 @@ export class ValuesController {
     if (!file) throw new Refusal('not-found', 'there is no file with that id');
     if (reader !== undefined) await recordFileUses(this.database, [{ executionId: reader, fileIds: [id] }]);
     return file;
+  }
+
+  async discardValues({ executionId }: scheduler.DiscardValuesRequest): Promise<scheduler.DiscardValuesResponse> {
+    const files = await unusedFiles(this.database, [executionId]);
+    await this.database.transaction((sql) => deleteFiles(sql, files));
+    for (let more = true; more;) ({ more } = await deleteChunks(this.database, [executionId]));
+    return {};
   }
 }

@@ -546,6 +546,13 @@ export interface ListTriggersResponse {
   triggers: TriggerStanding[];
 }
 
+export interface DiscardValuesRequest {
+  executionId: string;
+}
+
+export interface DiscardValuesResponse {
+}
+
 function createBaseSubmission(): Submission {
   return {
     executionId: "",
@@ -5339,6 +5346,87 @@ export const ListTriggersResponse: MessageFns<ListTriggersResponse> = {
   },
 };
 
+function createBaseDiscardValuesRequest(): DiscardValuesRequest {
+  return { executionId: "" };
+}
+
+export const DiscardValuesRequest: MessageFns<DiscardValuesRequest> = {
+  encode(message: DiscardValuesRequest, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    if (message.executionId !== "") {
+      writer.uint32(10).string(message.executionId);
+    }
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DiscardValuesRequest {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDiscardValuesRequest();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+          case 1: {
+            if (tag !== 10) {
+              break;
+            }
+
+            message.executionId = reader.string();
+            continue;
+          }
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
+function createBaseDiscardValuesResponse(): DiscardValuesResponse {
+  return {};
+}
+
+export const DiscardValuesResponse: MessageFns<DiscardValuesResponse> = {
+  encode(_: DiscardValuesResponse, writer: BinaryWriter = new BinaryWriter()): BinaryWriter {
+    return writer;
+  },
+
+  decode(input: BinaryReader | Uint8Array, length?: number): DiscardValuesResponse {
+    const reader = input instanceof BinaryReader ? input : new BinaryReader(input);
+    const previousRecursionDepth = (reader as any).__tsProtoDecodeDepth ?? 0;
+    if (previousRecursionDepth >= 100) {
+      throw new globalThis.Error("protobuf decode recursion limit exceeded");
+    }
+    (reader as any).__tsProtoDecodeDepth = previousRecursionDepth + 1;
+    try {
+      const end = length === undefined ? reader.len : reader.pos + length;
+      const message = createBaseDiscardValuesResponse();
+      while (reader.pos < end) {
+        const tag = reader.uint32();
+        switch (tag >>> 3) {
+        }
+        if ((tag & 7) === 4 || tag === 0) {
+          break;
+        }
+        reader.skip(tag & 7);
+      }
+      return message;
+    } finally {
+      (reader as any).__tsProtoDecodeDepth = previousRecursionDepth;
+    }
+  },
+};
+
 /**
  * Owns executions: their journals, leases, inboxes, timers, waits and large values.
  * A method of two streams, here and in the other services, answers each request with one response.
@@ -5597,6 +5685,17 @@ export const SchedulerServiceService = {
     responseSerialize: (value: GetFileResponse): Buffer => Buffer.from(GetFileResponse.encode(value).finish()),
     responseDeserialize: (value: Buffer): GetFileResponse => GetFileResponse.decode(value),
   },
+  /** Deletes what was uploaded for a run that was turned away, and will not be submitted again. */
+  discardValues: {
+    path: "/greenroom.scheduler.v1.SchedulerService/DiscardValues" as const,
+    requestStream: false as const,
+    responseStream: false as const,
+    requestSerialize: (value: DiscardValuesRequest): Buffer => Buffer.from(DiscardValuesRequest.encode(value).finish()),
+    requestDeserialize: (value: Buffer): DiscardValuesRequest => DiscardValuesRequest.decode(value),
+    responseSerialize: (value: DiscardValuesResponse): Buffer =>
+      Buffer.from(DiscardValuesResponse.encode(value).finish()),
+    responseDeserialize: (value: Buffer): DiscardValuesResponse => DiscardValuesResponse.decode(value),
+  },
 } as const;
 
 export interface SchedulerServiceServer extends UntypedServiceImplementation {
@@ -5635,6 +5734,8 @@ export interface SchedulerServiceServer extends UntypedServiceImplementation {
   readChunk: handleUnaryCall<ReadChunkRequest, ReadChunkResponse>;
   saveFile: handleUnaryCall<SaveFileRequest, SaveFileResponse>;
   getFile: handleUnaryCall<GetFileRequest, GetFileResponse>;
+  /** Deletes what was uploaded for a run that was turned away, and will not be submitted again. */
+  discardValues: handleUnaryCall<DiscardValuesRequest, DiscardValuesResponse>;
 }
 
 interface MessageFns<T> {
