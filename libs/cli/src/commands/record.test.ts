@@ -79,3 +79,16 @@ test('a case that is past the limits of YAML goes into a new JSON file', async (
   expect(recorded).toMatchObject({ status: 0, stdout: expect.stringContaining('in a.test.json') });
   expect(await start(folder, ['test'], lowered).ended).toMatchObject({ status: 0 });
 });
+
+test('a recording never leaves a test file too large to be read', async () => {
+  const lowered = 'process.env.GREENROOM_MAX_VALUE_MIB = 1';
+  const folder = project({
+    'a.workflow.json': chain([{ id: 'done', type: 'exit', config: { output: 'done' } }]),
+    'text.json': { text: 'x'.repeat(600_000) },
+  });
+  const record = (...more) => start(folder, ['record', 'a.workflow.json', '--input', ...more], lowered).ended;
+  const refused = { status: 2, stderr: expect.stringContaining('GREENROOM_MAX_VALUE_MIB') };
+  expect(await record('@text.json')).toMatchObject({ status: 0 });
+  expect(await record('@text.json', '--name', 'again')).toMatchObject(refused);
+  expect(await start(folder, ['test'], lowered).ended).toMatchObject({ status: 0 });
+});

@@ -1,7 +1,7 @@
 import { deepEqual, type Json } from '@greenroom/workflow';
 import { Unusable } from '../exit.js';
 import { JSON_FILE, type SourceFile } from '../files/source-file.js';
-import { SyntaxFault } from '../files/syntax.js';
+import { oversize, SyntaxFault } from '../files/syntax.js';
 import type { Notation } from './layout.js';
 import { Patch } from './patch.js';
 
@@ -9,12 +9,21 @@ export async function notationFor(path: string, text: string): Promise<Notation>
   return (await (JSON_FILE.test(path) ? import('./json-notation.js') : import('./yaml-notation.js'))).notationOf(text);
 }
 
+/** The text of a new JSON file, which must be small enough to be read again. */
+export async function newJson(path: string, document: Json): Promise<string> {
+  const text = (await notationFor(path, '')).document(document);
+  const fault = oversize((await import('../files/json-syntax.js')).syntax, text);
+  if (fault) throw new Unusable([`${path}: is not written, because ${fault}`]);
+  return text;
+}
+
 /** The file's text, changed to mean `wanted`. Comments, anchors and spacing stay wherever the value does. */
 export async function rewritten(file: SourceFile, wanted: Json): Promise<string> {
   const text = new Patch(file.text, await notationFor(file.path, file.text)).apply(file.document, wanted);
-  let fault = 'it would not mean what it should';
+  const tooLarge = oversize(file.syntax, text);
+  let fault = tooLarge ?? 'it would not mean what it should';
   try {
-    if (deepEqual(file.syntax.parse(text), wanted)) return text;
+    if (!tooLarge && deepEqual(file.syntax.parse(text), wanted)) return text;
   } catch (error) {
     if (!(error instanceof SyntaxFault)) throw error;
     fault = error.message;

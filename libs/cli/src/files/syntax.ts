@@ -1,4 +1,4 @@
-import { decode, theLimit, type Json } from '@greenroom/workflow';
+import { decode, LIMITS, theLimit, type Json } from '@greenroom/workflow';
 
 /** A way of writing values as text. */
 export interface Syntax {
@@ -23,6 +23,12 @@ export class SyntaxFault extends Error {
   ) {
     super(message);
   }
+}
+
+/** Says why text is too large to be read as a file, if it is. */
+export function oversize({ sizeFactor }: Syntax, text: string): string | undefined {
+  if (Buffer.byteLength(text) <= sizeFactor * LIMITS.valueBytes) return undefined;
+  return `it would be larger than ${theLimit('valueBytes', sizeFactor)}`;
 }
 
 /** Reads a number in JSON's notation, keeping the digits of a large integer. */

@@ -1,6 +1,6 @@
 import { LIMITS } from '@greenroom/workflow';
 import { Composer, isMap, isScalar, isSeq, Lexer, Parser, type CST, type Document, type ParsedNode } from 'yaml';
-import { SyntaxFault, tooDeep, type Outline, type Syntax } from './syntax.js';
+import { oversize, SyntaxFault, tooDeep, type Outline, type Syntax } from './syntax.js';
 import { keyOf, YamlValues } from './yaml-values.js';
 
 /** The parser keeps some hundreds of bytes for each, so a file's size alone does not bound its memory. */
@@ -15,7 +15,7 @@ export const syntax: Syntax = {
 
 /** Whether text that was just written could be read again: a large data set or a long run can be past the limits. */
 export function fitsYaml(text: string): boolean {
-  if (Buffer.byteLength(text) > syntax.sizeFactor * LIMITS.valueBytes) return false;
+  if (oversize(syntax, text)) return false;
   try {
     syntax.parse(text);
     return true;

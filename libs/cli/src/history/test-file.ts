@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, extname, relative, resolve, sep } from 'node:path';
 import { testFileSchema, type TestCase } from '@greenroom/scoring';
 import { parseShape, shapeIssues, type Json, type JsonObject } from '@greenroom/workflow';
-import { notationFor, rewritten } from '../editing/rewrite.js';
+import { newJson, notationFor, rewritten } from '../editing/rewrite.js';
 import { createFile, replaceText } from '../editing/save.js';
 import { Unusable } from '../exit.js';
 import { JSON_FILE, SourceFile } from '../files/source-file.js';
@@ -54,10 +54,12 @@ export class TestFile {
       return replaceText(file, await rewritten(file, { ...document, tests: [...document.tests, testCase as Json] }));
     }
     const document = { workflow, tests: [testCase as Json] };
-    const text = (await notationFor(path, '')).document(document);
-    if (JSON_FILE.test(path) || fitsYaml(text)) return createFile(path, text);
-    this.path = path.replace(TEST_FILE, '.test.json');
-    await createFile(this.path, (await notationFor(this.path, '')).document(document));
+    if (!JSON_FILE.test(path)) {
+      const text = (await notationFor(path, '')).document(document);
+      if (fitsYaml(text)) return createFile(path, text);
+      this.path = path.replace(TEST_FILE, '.test.json');
+    }
+    await createFile(this.path, await newJson(this.path, document));
   }
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Json } from '@greenroom/workflow';
-import { notationFor } from '../editing/rewrite.js';
+import { newJson, notationFor } from '../editing/rewrite.js';
 import { fitsYaml } from '../files/yaml-syntax.js';
 import { schemaComment, schemaPath, type FileKind } from '../schemas/schema-files.js';
 
@@ -19,10 +19,8 @@ export class NewFiles {
     const comment = existsSync(join(folder, schemaPath(kind))) ? schemaComment(kind) : '';
     const text = comment + (await notationFor('.yaml', '')).document(document);
     if (fitsYaml(text)) return { path: this.freePath(folder, name, `${kind}.yaml`), text };
-    return {
-      path: this.freePath(folder, name, `${kind}.json`),
-      text: (await notationFor('.json', '')).document(document),
-    };
+    const path = this.freePath(folder, name, `${kind}.json`);
+    return { path, text: await newJson(path, document) };
   }
 
   private freePath(folder: string, name: string, ending: string): string {
