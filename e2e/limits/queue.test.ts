@@ -67,3 +67,14 @@ test("callers that wait fill only their own workflow's places, and free them whe
   for (const reply of await Promise.all(waiting)) expect(reply).toMatchObject({ status: 200, body: 'done' });
   expect((await ask()).body).toBe('done');
 });
+
+test('a caller with a large body takes several places', async () => {
+  const gate = receiver.gate('/large');
+  const nodes = [hook, call('h', gate.url), node('reply', 'webhook-response', { body: 'done' })];
+  const id = await api.deploy(workflow(nodes, 't>h>reply', { settings: { concurrency: 100 } }));
+  const waiting = api.send('POST', `/webhooks/${id}`, { text: 'x'.repeat(5 * 2 ** 20) });
+  await eventually(() => receiver.callsTo('/large').length === 1);
+  expect(await api.send('POST', `/webhooks/${id}`, {})).toMatchObject(refusedFor('GREENROOM_MAX_OPEN_REQUESTS'));
+  gate.open();
+  expect((await waiting).body).toBe('done');
+});

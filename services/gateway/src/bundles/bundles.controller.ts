@@ -30,6 +30,7 @@ const validate = route({
 const run = route({
   method: 'POST',
   path: '/bundles/run',
+  startsRunOf: null,
   summary: 'Start a development run of a workflow that is not stored',
   access: 'editor',
   query: waitQuery,

@@ -38,6 +38,7 @@ const execute = route({
 const retry = route({
   method: 'POST',
   path: '/executions/:id/retry',
+  startsRunOf: null,
   summary: 'Start a new run with the same data',
   description: 'On the saved draft for a development run, and on the deployed version for a production one.',
   access: 'editor',

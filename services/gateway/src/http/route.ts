@@ -31,8 +31,8 @@ export interface RouteSpec {
   readonly body?: z.ZodType;
   /** In bytes, if less than the usual limit. */
   readonly bodyLimit?: number;
-  /** The path parameter that names the workflow, if a request starts a run of it. */
-  readonly startsRunOf?: string;
+  /** If a request starts a run: the path parameter that names its workflow, or `null` if none does. */
+  readonly startsRunOf?: string | null;
   readonly headers?: z.ZodObject;
   /** By status. A handler that sets none gets the lowest. */
   readonly replies: Readonly<Record<number, z.ZodType | string>>;

@@ -12,6 +12,7 @@ import { documentSchema } from '../workflows/workflow.schema.js';
 const runPart = route({
   method: 'POST',
   path: '/workflows/:id/nodes/:nodeId/run',
+  startsRunOf: 'id',
   summary: 'Run one node of the draft alone, or up to it, or onward from it',
   access: 'editor',
   query: waitQuery,
