@@ -9,6 +9,8 @@ if (!target || (existsSync(target) && readdirSync(target).length > 0)) {
   process.exit(2);
 }
 
-cpSync(fromRoot('dist'), target, { recursive: true, filter: (path) => !path.endsWith('.map') });
+// The command needs the package around it.
+const isWanted = (path) => !path.endsWith('.map') && basename(path) !== 'greenroom.js';
+cpSync(fromRoot('dist'), target, { recursive: true, filter: isWanted });
 for (const file of ['deploy/image/ready.js', 'deploy/image/secrets.js', 'LICENSE'])
   cpSync(fromRoot(file), join(target, basename(file)));

@@ -5,6 +5,7 @@ import { contest, judge } from './contest/contest.js';
 import { dbos } from './contest/dbos.js';
 import { greenroom, onPeersNode } from './contest/greenroom.js';
 import { n8n } from './contest/n8n.js';
+import { HAS_PROGRAMS } from './contest/peer-programs.js';
 import { temporal } from './contest/temporal.js';
 import { additions } from './serve.js';
 import { startServices } from './services.js';
@@ -20,12 +21,11 @@ const functions = () =>
 const { greenroom: ours = {}, dbos: theirs = {} } = await contest('chain10', {
   greenroom: greenroom(setFields),
   dbos: dbos(),
-  'greenroom-node24': greenroom(setFields, { start: onPeersNode }),
   'greenroom-functions': greenroom(functions),
   'greenroom-processes': greenroom(setFields, { start: startServices }),
-  n8n,
-  temporal,
+  ...(HAS_PROGRAMS && { 'greenroom-node24': greenroom(setFields, { start: onPeersNode }), n8n, temporal }),
 });
+if (!HAS_PROGRAMS) console.log('n8n and Temporal are left out: installing them needs micromamba.');
 console.log('DBOS commits each step. Greenroom commits pure steps together, and stores a span and log lines for each.');
 const ratio = (figure) => ours[figure] / theirs[figure];
 judge("16 clients, times DBOS's runs/s", ratio('16 clients, runs/s'), { atLeast: 3 });

@@ -2,6 +2,7 @@
 import { contest, judge } from './contest/contest.js';
 import { dbos } from './contest/dbos.js';
 import { greenroom, onPeersNode } from './contest/greenroom.js';
+import { HAS_PROGRAMS } from './contest/peer-programs.js';
 
 const calls = (adderUrl) =>
   Array.from({ length: 10 }, (_, at) => ({
@@ -15,7 +16,7 @@ const answer = '{{data.body}}';
 const { greenroom: ours = {}, dbos: theirs = {} } = await contest('http10', {
   greenroom: greenroom(calls, { answer }),
   dbos: dbos({ overHttp: true }),
-  'greenroom-node24': greenroom(calls, { answer, start: onPeersNode }),
+  ...(HAS_PROGRAMS && { 'greenroom-node24': greenroom(calls, { answer, start: onPeersNode }) }),
 });
 judge("16 clients, times DBOS's runs/s", ours['16 clients, runs/s'] / theirs['16 clients, runs/s'], { atLeast: 1.5 });
 judge('trace stored, p99 ms', ours['trace stored, p99 ms'], { atMost: 1_000 });

@@ -94,8 +94,13 @@ try {
   await eventually(async () => (await total('&status=completed')) === (await total('')), { timeoutMs: 300_000 });
   assert.equal(await total('&status=completed'), counts.acknowledged);
 
+  assert.ok(counts.refused > 0, 'the load was not enough to be refused');
+  const sent = (counts.acknowledged + counts.refused) / SECONDS / rate;
   const third = (at) => Math.max(...memory.slice((at * memory.length) / 3, ((at + 1) * memory.length) / 3));
-  console.log(`sustains ${rate.toFixed(0)} runs/s; ten times that for ${SECONDS} s:`, counts);
+  console.log(
+    `sustains ${rate.toFixed(0)} runs/s; for ${SECONDS} s, ${sent.toFixed(1)} times that reached it:`,
+    counts,
+  );
   console.log(`every acknowledged run completed; the other workflow's median: ${percentile(waits, 0.5).toFixed(0)} ms`);
   console.log(`peak memory in each third: ${[0, 1, 2].map((at) => third(at).toFixed(0)).join(', ')} MB`);
   judge("the last third's peak, times the second's", third(2) / third(1), { atMost: 1.1 });

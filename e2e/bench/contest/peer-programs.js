@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -9,6 +9,8 @@ const HOME = process.env.BENCH_PEERS ?? join(homedir(), '.cache/greenroom-bench'
 /** The peers run on a newer Node than Greenroom needs: n8n requires it, and the others are faster on it. */
 const PROGRAMS = ['nodejs=24.16', 'temporalio-cli=1.7.0'];
 const PATH = [join(HOME, 'programs/bin'), process.env.PATH].join(delimiter);
+/** Without micromamba there are no such programs, and DBOS, which needs only Node, runs on this one. */
+export const HAS_PROGRAMS = spawnSync('micromamba', ['--version']).status === 0;
 const stdio = ['ignore', 'ignore', 'inherit'];
 
 function installOnce(name, install) {
@@ -31,7 +33,7 @@ export function installPrograms() {
 
 /** Gives the `node_modules` that has the packages. Their install scripts stay off, since some report usage. */
 export function installPeer(name, packages) {
-  installPrograms();
+  if (HAS_PROGRAMS) installPrograms();
   const options = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
   const installed = installOnce(name, (folder) =>
     execFileSync('npm', ['install', '--prefix', folder, ...options, ...packages], {
