@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { connect } from 'node:net';
 import { Readable } from 'node:stream';
+import { promisify } from 'node:util';
 import { brotliCompressSync, constants, deflateSync, gzipSync } from 'node:zlib';
 import { eventually } from '@greenroom/local-servers/testing';
 import { encode, LIMITS, MIB } from '@greenroom/workflow';
@@ -114,6 +117,17 @@ describe('past a limit, the refusal names it', () => {
     const headers = { authorization: `Bearer ${api.key}` };
     const reply = await fetch(`${api.url}/api/v1${path}`, { method: 'POST', headers, body, duplex: 'half' });
     expect({ status: reply.status, body: await reply.json() }).toMatchObject(refusal(413, limit));
+  });
+
+  test('a client that reads nothing until it has sent everything', async () => {
+    const { hostname, port } = new URL(api.url);
+    const socket = connect(Number(port), hostname).on('error', () => undefined);
+    const head = `POST /api/v1/workflows HTTP/1.1\r\nhost: here\r\nauthorization: Bearer ${api.key}\r\n`;
+    socket.write(`${head}content-length: ${2 * spaces.length}\r\n\r\n`);
+    for (const half of [spaces, spaces]) await promisify(socket.write).call(socket, half);
+    const [reply] = await once(socket, 'data');
+    socket.destroy();
+    expect(String(reply)).toMatch(/^HTTP\/1.1 413 /);
   });
 
   test.each([201, 8_000_000])('a request and a response nested %d deep', async (depth) => {
