@@ -54,7 +54,7 @@ export async function receive(
         if (limit && (size += chunk.length) > LIMITS[limit]) controller.abort(tooLarge(limit));
       },
       onResponseEnd: () => resolve(),
-      onResponseError: (_, error) => reject(firstCause(error) as Error),
+      onResponseError: (_, error) => reject(firstCause(error)),
     });
   }).finally(() => signal.removeEventListener('abort', onAbort));
   const bytes = Buffer.concat(chunks);
