@@ -158,6 +158,16 @@ describe('OAuth 2.0', () => {
     expect([(await call(remote)).status, issuer.requests.length, api.requests.length]).toEqual([status, 2, 2]);
   });
 
+  test.each([
+    ['is not what it says', (response) => response.writeHead(401, { 'content-encoding': 'gzip' }).end('plain')],
+    ['is cut off', (response) => response.writeHead(401, { 'content-length': 9 }).write('a', () => response.destroy())],
+    ['is long', (response) => response.writeHead(401).write('a'.repeat(200_000))],
+  ])('a 401 whose body %s still gets a new token', async (_, refuse) => {
+    const api = await serve((_request, response) => (api.requests.length === 1 ? refuse(response) : response.end()));
+    const { issuer, remote } = await provider({ url: api.origin });
+    expect([(await call(remote)).status, issuer.requests.length]).toEqual(['completed', 2]);
+  });
+
   test("the client's secret follows no redirect", async () => {
     const other = await serve();
     const { origin: tokenUrl } = await answering(307, { location: other.origin });

@@ -69,14 +69,16 @@ export class HttpClient {
     for (let refused: string | undefined; ;) {
       const token = await abortable(this.tokens.get(config, refused), signal);
       via.hide(token);
-      const response = await dispatch(this.trusted, signed(request, config, token), signal, isRedirect);
-      if (response.status !== 401 || refused !== undefined) return response;
+      const asksForNewToken = ({ status }: ResponseHead): boolean => status === 401 && refused === undefined;
+      const passedOver = (head: ResponseHead): boolean => isRedirect(head) || asksForNewToken(head);
+      const response = await dispatch(this.trusted, signed(request, config, token), signal, passedOver);
+      if (!asksForNewToken(response)) return response;
       refused = token;
     }
   }
 }
 
-/** The body of a response that is `passedOver` is not read. */
+/** The body of a response that is `passedOver` is thrown away, however bad it is. */
 async function dispatch(
   agent: Agent,
   { method, url, headers, body, isFile }: HttpRequest,

@@ -16,6 +16,9 @@ const DECODERS = new Map<string, Decoder>([
 
 export const ACCEPTED_ENCODINGS = [...DECODERS.keys()].join(', ');
 
+/** Reading this much of a body that is not wanted is cheaper than a new connection. */
+const SKIPPED_BYTES = 128 * 1024;
+
 export type ResponseHead = Omit<HttpResponse, 'body'>;
 
 /**
@@ -42,19 +45,18 @@ export async function receive(
         abort = () => controller.abort(signal.reason as Error);
         if (signal.aborted) abort();
       },
-      onResponseStart(controller, status, headers) {
+      onResponseStart(_, status, headers) {
         if (status < 200) return;
         head = { status, headers: { ...headers } as HttpResponse['headers'] };
-        if ((limit = limitFor(head))) return;
-        resolve();
-        controller.abort(new Error('the body is not wanted'));
+        limit = limitFor(head);
       },
       onResponseData(controller, chunk) {
-        chunks.push(chunk);
-        if (limit && (size += chunk.length) > LIMITS[limit]) controller.abort(tooLarge(limit));
+        if (limit) chunks.push(chunk);
+        if ((size += chunk.length) <= (limit ? LIMITS[limit] : SKIPPED_BYTES)) return;
+        controller.abort(limit ? tooLarge(limit) : new Error('the body is not wanted'));
       },
       onResponseEnd: () => resolve(),
-      onResponseError: (_, error) => reject(firstCause(error)),
+      onResponseError: (_, error) => (head.status && !limit && !signal.aborted ? resolve() : reject(firstCause(error))),
     });
   }).finally(() => signal.removeEventListener('abort', onAbort));
   const bytes = Buffer.concat(chunks);
