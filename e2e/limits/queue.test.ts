@@ -1,3 +1,4 @@
+import { brotliCompressSync } from 'node:zlib';
 import { eventually, query } from '@greenroom/local-servers/testing';
 import { call, node, workflow } from '../test/documents.js';
 import { startReceiver } from '../test/receiver.js';
@@ -68,13 +69,17 @@ test("callers that wait fill only their own workflow's places, and free them whe
   expect((await ask()).body).toBe('done');
 });
 
-test('a caller with a large body takes several places', async () => {
+test('a body takes places by its size once it is decompressed', async () => {
   const gate = receiver.gate('/large');
   const nodes = [hook, call('h', gate.url), node('reply', 'webhook-response', { body: 'done' })];
   const id = await api.deploy(workflow(nodes, 't>h>reply', { settings: { concurrency: 100 } }));
-  const waiting = api.send('POST', `/webhooks/${id}`, { text: 'x'.repeat(5 * 2 ** 20) });
-  await eventually(() => receiver.callsTo('/large').length === 1);
+  const waiting = [];
+  for (const length of [10, 5 * 2 ** 20]) {
+    const body = brotliCompressSync('x'.repeat(length));
+    waiting.push(api.send('POST', `/webhooks/${id}`, body, { 'content-encoding': 'br' }));
+    await eventually(() => receiver.callsTo('/large').length === waiting.length);
+  }
   expect(await api.send('POST', `/webhooks/${id}`, {})).toMatchObject(refusedFor('GREENROOM_MAX_OPEN_REQUESTS'));
   gate.open();
-  expect((await waiting).body).toBe('done');
+  for (const { body } of await Promise.all(waiting)) expect(body).toBe('done');
 });

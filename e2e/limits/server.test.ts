@@ -119,16 +119,19 @@ describe('past a limit, the refusal names it', () => {
     expect({ status: reply.status, body: await reply.json() }).toMatchObject(refusal(413, limit));
   });
 
-  test('a client that reads nothing until it has sent everything', async () => {
-    const { hostname, port } = new URL(api.url);
-    const socket = connect(Number(port), hostname).on('error', () => undefined);
-    const head = `POST /api/v1/workflows HTTP/1.1\r\nhost: here\r\nauthorization: Bearer ${api.key}\r\n`;
-    socket.write(`${head}content-length: ${2 * spaces.length}\r\n\r\n`);
-    for (const half of [spaces, spaces]) await promisify(socket.write).call(socket, half);
-    const [reply] = await once(socket, 'data');
-    socket.destroy();
-    expect(String(reply)).toMatch(/^HTTP\/1.1 413 /);
-  });
+  test.each(['keep-alive', 'close'])(
+    'a %s client that reads nothing until it has sent everything',
+    async (connection) => {
+      const { hostname, port } = new URL(api.url);
+      const socket = connect(Number(port), hostname).on('error', () => undefined);
+      const head = `POST /api/v1/workflows HTTP/1.1\r\nhost: here\r\nauthorization: Bearer ${api.key}\r\n`;
+      socket.write(`${head}connection: ${connection}\r\ncontent-length: ${2 * spaces.length}\r\n\r\n`);
+      for (const half of [spaces, spaces]) await promisify(socket.write).call(socket, half);
+      const [reply] = await once(socket, 'data');
+      socket.destroy();
+      expect(String(reply)).toMatch(/^HTTP\/1.1 413 /);
+    },
+  );
 
   test.each([201, 8_000_000])('a request and a response nested %d deep', async (depth) => {
     const body = '['.repeat(depth) + ']'.repeat(depth);

@@ -82,7 +82,9 @@ export class RunStarter {
       throw error;
     });
     if (refusal !== undefined) {
-      if (packer.hasValues || submission.fileIds.length > 0) await this.peers.scheduler.discardValues({ executionId });
+      // If this fails, what was uploaded is left for retention to find.
+      if (packer.hasValues || submission.fileIds.length > 0)
+        await this.peers.scheduler.discardValues({ executionId }).catch(() => undefined);
       throw new Refusal('busy', refusal);
     }
     if (fingerprint !== submission.fingerprint) {

@@ -6,6 +6,9 @@ import { HttpProblem, tooLarge } from './problem.js';
 
 const DECOMPRESSORS = { gzip: promisify(gunzip), deflate: promisify(inflate), br: promisify(brotliDecompress) };
 
+/** Emitted on a raw request, with the size of its body. */
+export const DECOMPRESSED = Symbol('decompressed');
+
 /** The body as it was sent. */
 export function rawBody(request: FastifyRequest): Buffer {
   return Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
@@ -18,12 +21,14 @@ export async function bodyBytes(request: FastifyRequest): Promise<Buffer> {
   if (!decompress)
     throw new HttpProblem(415, `the content encoding must be one of ${Object.keys(DECOMPRESSORS).join(', ')}`);
   const { bodyLimit } = request.routeOptions;
-  return decompress(rawBody(request), { maxOutputLength: bodyLimit }).catch((error: unknown) => {
+  const bytes = await decompress(rawBody(request), { maxOutputLength: bodyLimit }).catch((error: unknown) => {
     const { code } = error as { code?: string };
     throw code === 'ERR_BUFFER_TOO_LARGE'
       ? tooLarge(bodyLimit)
       : new HttpProblem(400, `the body is not valid ${encoding}`);
   });
+  request.raw.emit(DECOMPRESSED, bytes.length);
+  return bytes;
 }
 
 /** `undefined` for an empty body. */

@@ -2,7 +2,7 @@ import { CONFIG } from '@greenroom/platform';
 import { Inject, Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { GatewayConfig } from '../gateway.config.js';
-import { rawBody } from './body.js';
+import { DECOMPRESSED, rawBody } from './body.js';
 import { HttpProblem } from './problem.js';
 import { specOf } from './route.js';
 
@@ -12,7 +12,7 @@ const INFLATION = 1_032;
 
 /**
  * Bounds the unanswered requests for runs of each workflow. A queued run costs only a row, but a caller that waits for it
- * costs memory here. One workflow's callers never keep out another's.
+ * costs memory here. Each workflow has its own places; retries and runs of unstored documents share one set.
  */
 @Injectable()
 export class OpenRequestsGuard implements CanActivate {
@@ -30,12 +30,17 @@ export class OpenRequestsGuard implements CanActivate {
     if ((this.counts.get(workflowId) ?? 0) >= limit) {
       throw new HttpProblem(
         429,
-        `the workflow's unanswered requests fill the limit of ${limit} (GREENROOM_MAX_OPEN_REQUESTS)`,
+        `unanswered requests for such runs fill the limit of ${limit} (GREENROOM_MAX_OPEN_REQUESTS)`,
       );
     }
-    const places = placesFor(reply.request);
-    this.add(workflowId, places);
-    reply.raw.once('close', () => this.add(workflowId, -places));
+    let places = 0;
+    const take = (wanted: number): void => {
+      this.add(workflowId, wanted - places);
+      places = wanted;
+    };
+    take(placesFor(mostBytesOf(reply.request)));
+    reply.request.raw.once(DECOMPRESSED, (bytes: number) => places > 0 && take(placesFor(bytes)));
+    reply.raw.once('close', () => take(0));
     return true;
   }
 
@@ -46,10 +51,14 @@ export class OpenRequestsGuard implements CanActivate {
   }
 }
 
-/** A large body takes several. A compressed one is taken for as large as it could be. */
-function placesFor(request: FastifyRequest): number {
+function placesFor(bytes: number): number {
+  return 1 + Math.floor(bytes / BYTES_A_PLACE);
+}
+
+/** Until it has been decompressed, a body is taken for as large as it could be. */
+function mostBytesOf(request: FastifyRequest): number {
   const { length } = rawBody(request);
   const encoding = request.headers['content-encoding']?.toLowerCase() ?? 'identity';
   const most = encoding === 'identity' ? length : encoding === 'br' ? Infinity : length * INFLATION;
-  return 1 + Math.floor(Math.min(most, request.routeOptions.bodyLimit) / BYTES_A_PLACE);
+  return Math.min(most, request.routeOptions.bodyLimit);
 }

@@ -44,10 +44,10 @@ export async function prepareServer(app: NestFastifyApplication): Promise<void> 
   server.addHook('onRoute', (route) => {
     route.bodyLimit = specIn(route.config)?.bodyLimit ?? route.bodyLimit;
   });
-  // Fastify would hang up on a body that is too large, and a client that is still sending would not read the refusal.
+  // Hanging up on a body that is too large would keep a client that is still sending from reading the refusal.
   // The rest is thrown away as it comes, for at most `requestTimeout`.
   server.addHook('onSend', (_request, reply, _payload, done) => {
-    if (reply.statusCode === 413) reply.removeHeader('connection');
+    if (reply.statusCode === 413) reply.header('connection', 'keep-alive');
     done();
   });
   // Bodies stay bytes until a handler reads them, and replies go through the codec that keeps large integers.
