@@ -30,15 +30,23 @@ beforeAll(async () => {
 
 afterAll(() => Promise.all([cluster.stop(), provider.close()]));
 
+/** The replica that takes an idle session's message runs its turn. */
+async function replicaThatTookMessages() {
+  for (const replica of cluster.service('session-service')) {
+    if ((await (await fetch(`${replica.url}/metrics`)).text()).includes('SessionService/Send')) return replica;
+  }
+  throw new Error('no replica has taken a message');
+}
+
 it('loses no event and runs no message twice when a gateway and a session service are killed in mid-answer', async () => {
-  // Calls take turns among the replicas, so of several sessions some are on each.
   const chats = [];
   for (let n = 0; n < 6; n += 1) chats.push(await openChat(gateways, { workflowId, mode: 'live' }));
   try {
     for (const chat of chats) await chat.send('count');
+    const director = await replicaThatTookMessages();
     for (const chat of chats) await chat.send('then');
     await chats.at(-1).next('token');
-    const doomed = [cluster.service('gateway')[0], cluster.service('session-service')[0]];
+    const doomed = [cluster.service('gateway')[0], director];
     await Promise.all(doomed.map((replica) => replica.kill()));
     for (const chat of chats) chat.client.send({ type: 'message', id: 'meanwhile', text: 'last' });
 
