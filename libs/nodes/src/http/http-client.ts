@@ -5,7 +5,7 @@ import { NodeError, type HttpRequest, type HttpResponse } from '@greenroom/engin
 import type { Fetch } from '@greenroom/models';
 import type { LimitName } from '@greenroom/workflow';
 import { Agent, fetch, type RequestInit } from 'undici';
-import { abortable } from '../connections/time-limit.js';
+import { abortable, firstCause } from '../connections/time-limit.js';
 import { configOf } from '../connections/use.js';
 import { AccessTokens } from './access-tokens.js';
 import { addressed, basic, signed } from './credentials.js';
@@ -98,7 +98,9 @@ async function dispatch(
     if (passedOver?.(head)) return undefined;
     return head.status < 400 && isFile?.(firstOf(head.headers['content-type']) ?? '') ? 'fileBytes' : 'valueBytes';
   }
-  return receive(agent, request, limitFor, signal);
+  return receive(agent, request, limitFor, signal).catch((error: unknown) => {
+    throw firstCause(error);
+  });
 }
 
 function isRedirect({ status, headers }: ResponseHead): boolean {

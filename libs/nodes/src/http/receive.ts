@@ -3,7 +3,6 @@ import { brotliDecompress, unzip } from 'node:zlib';
 import { NodeError, type HttpResponse } from '@greenroom/engine';
 import { LIMITS, theLimit, type LimitName } from '@greenroom/workflow';
 import type { Dispatcher } from 'undici';
-import { firstCause } from '../connections/time-limit.js';
 import { firstOf } from './headers.js';
 
 type Decoder = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
@@ -56,7 +55,7 @@ export async function receive(
         controller.abort(limit ? tooLarge(limit) : new Error('the body is not wanted'));
       },
       onResponseEnd: () => resolve(),
-      onResponseError: (_, error) => (head.status && !limit && !signal.aborted ? resolve() : reject(firstCause(error))),
+      onResponseError: (_, error) => (head.status && !limit && !signal.aborted ? resolve() : reject(error)),
     });
   }).finally(() => signal.removeEventListener('abort', onAbort));
   const bytes = Buffer.concat(chunks);
